@@ -34,11 +34,13 @@ public final class DamageReports {
         services.metrics().damage().reports().increment();
         Optional<CatalogObject> table = Optional.ofNullable(damage.table()).flatMap(state::find);
         Definition definition = table.map(CatalogObject::definition).orElse(null);
-        if (definition instanceof DynamicTableDefinition dynamic && dynamic.frozenWhere().isEmpty()) {
+        if (definition instanceof DynamicTableDefinition dynamic
+                && dynamic.frozenWhere().isEmpty()) {
             String id = table.orElseThrow().id();
             suspects.add(id);
             services.messenger().send(Address.dynamicTable(id), new DynamicTableMessage.Suspect());
-            return damage.error("Its next refresh rebuilds it. Try again then, and run 'firn check' to find all damage.");
+            return damage.error(
+                    "Its next refresh rebuilds it. Try again then, and run 'firn check' to find all damage.");
         }
         return definition instanceof Definition.Stored
                 ? damage.error("Run 'firn check' to find all damage. Then restore a backup, or replace the table.")

@@ -104,7 +104,9 @@ public final class Scrub implements AutoCloseable {
         } catch (RuntimeException e) {
             steps.clear();
             if (!thread.isShutdown()) {
-                LOG.warn("The scrub failed, and goes on in an hour: {}", Problems.of(e).text());
+                LOG.warn(
+                        "The scrub failed, and goes on in an hour: {}",
+                        Problems.of(e).text());
             }
         }
         if (!thread.isShutdown()) {

@@ -164,8 +164,7 @@ final class Commits {
             bytes += move.messageBytes();
         }
         for (Edit edit : change.edits()) {
-            long size =
-                    EDIT_BYTES + edit.totals().inlineBytes();
+            long size = EDIT_BYTES + edit.totals().inlineBytes();
             if (bytes > 0 && (edits.size() == TableMessage.MAX_EDITS || bytes + size > PART_BYTES)) {
                 parts.add(drain(edits, change.lease(), moves));
                 bytes = 0;

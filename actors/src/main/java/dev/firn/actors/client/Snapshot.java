@@ -82,7 +82,10 @@ public final class Snapshot implements AutoCloseable {
         Held held = Await.answer(answer);
         versions.put(table.id(), held.version());
         Optional.ofNullable(held.builtUnder()).ifPresent(stamp -> stamps.put(table.id(), stamp));
-        replaceRedelivery(table, messenger.renew(table, new ReadMessage.RenewHold(hold, held.version().pin())));
+        replaceRedelivery(
+                table,
+                messenger.renew(
+                        table, new ReadMessage.RenewHold(hold, held.version().pin())));
         return held;
     }
 

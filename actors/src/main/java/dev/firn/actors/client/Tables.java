@@ -186,8 +186,6 @@ public final class Tables {
         return leases.take(table, held, timeout, cancelled);
     }
 
-    
-
     /**
      * Commits changes to any number of base tables atomically and durably. A lost lease or an unexpected offset gives
      * CONFLICT.

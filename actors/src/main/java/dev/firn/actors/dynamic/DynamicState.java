@@ -117,7 +117,10 @@ record DynamicState(
                 0,
                 new Scheduling(null, 0, null, null),
                 RefreshTotals.NONE,
-                null, 0, Map.of(), null);
+                null,
+                0,
+                Map.of(),
+                null);
     }
 
     Version version() {
@@ -216,6 +219,16 @@ record DynamicState(
         } else {
             contents = contents.apply(event);
         }
-        return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes, retry, conformedTo, amendments, suspectedAt);
+        return new DynamicState(
+                contents,
+                frontier,
+                memory,
+                failures,
+                scheduling,
+                outcomes,
+                retry,
+                conformedTo,
+                amendments,
+                suspectedAt);
     }
 }

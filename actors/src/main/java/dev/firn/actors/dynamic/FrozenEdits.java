@@ -25,20 +25,15 @@ final class FrozenEdits {
     private final RefreshProgress progress;
     private final VersionManager versions;
     private final Map<String, Amend> waiting = new LinkedHashMap<>();
-    
 
     FrozenEdits(Entity<DynamicState> self, RefreshProgress progress, VersionManager versions) {
         this.self = self;
         this.progress = progress;
         this.versions = versions;
-        
     }
 
-    
-
     void receive(Amend request) {
-        self.atRevision(
-                request.revision(), () -> waiting.put(request.change().name(), request));
+        self.atRevision(request.revision(), () -> waiting.put(request.change().name(), request));
     }
 
     /** Commits or refuses those that wait. No refresh may be running. */

@@ -145,7 +145,11 @@ final class PendingRefresh {
         asking.answers().put(answer.input(), answer);
         Address<ReadMessage> input =
                 Objects.requireNonNull(asking.binding().inputs().get(answer.input()));
-        replaceRedelivery(input, self.renew(input, new ReadMessage.RenewHold(hold(), answer.version().pin())));
+        replaceRedelivery(
+                input,
+                self.renew(
+                        input,
+                        new ReadMessage.RenewHold(hold(), answer.version().pin())));
         askTheRest(asking, answer.input());
     }
 

@@ -199,7 +199,9 @@ final class RunningRefresh {
     }
 
     private RefreshRecord describe(State state, @Nullable RefreshOutcome outcome, @Nullable Problem problem) {
-        EditTotals edit = outcome == null || outcome.edit() == null ? EditTotals.NONE : outcome.edit().totals();
+        EditTotals edit = outcome == null || outcome.edit() == null
+                ? EditTotals.NONE
+                : outcome.edit().totals();
         String reason = outcome == null ? null : outcome.reason();
         RefreshRecord.Work work = new RefreshRecord.Work(
                 warehouse.name(),

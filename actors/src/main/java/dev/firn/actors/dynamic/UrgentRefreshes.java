@@ -34,8 +34,7 @@ final class UrgentRefreshes {
     private long earliestTimestamp;
     private long dueAt;
 
-    UrgentRefreshes(
-            Entity<DynamicState> self, RefreshProgress progress, RefreshHealth health, RefreshQueue queue) {
+    UrgentRefreshes(Entity<DynamicState> self, RefreshProgress progress, RefreshHealth health, RefreshQueue queue) {
         this.self = self;
         this.progress = progress;
         this.health = health;

@@ -68,7 +68,8 @@ public sealed interface DynamicTableMessage extends Message {
      * @param condition the {@link #digest} of the FROZEN WHERE under which they were read
      * @param revision the catalog revision that the asker knows
      */
-    record Amend(Edit change, long readAt, String condition, long revision, ActorRef<Reply<LongReply>> replyTo) implements DynamicTableMessage, Request<LongReply>, RowsMessage {
+    record Amend(Edit change, long readAt, String condition, long revision, ActorRef<Reply<LongReply>> replyTo)
+            implements DynamicTableMessage, Request<LongReply>, RowsMessage {
         public static String digest(String frozenWhere) {
             return Hashing.sha256().hashUnencodedChars(frozenWhere).toString();
         }

@@ -16,8 +16,7 @@ public sealed interface InputAnswer extends DynamicTableMessage.Shared {
      * @param oldest the oldest version from which changes can still be read
      * @param longestRun how long the slowest refresh takes, of the input and of all upstream of it
      */
-    record Available(
-            String input, long timestamp, Version version, long since,  long oldest, long longestRun)
+    record Available(String input, long timestamp, Version version, long since, long oldest, long longestRun)
             implements InputAnswer {}
 
     /** The input has moved on as far as {@code reached}, and has no version for the timestamp. */

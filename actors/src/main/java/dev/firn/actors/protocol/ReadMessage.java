@@ -15,7 +15,7 @@ public sealed interface ReadMessage extends TableMessage.Shared, DynamicTableMes
     /**
      * A version whose files are held for the reader.
      *
-     
+     *
      * @param lastStamp the stamp of a base table's last commit, which may be later than the version's
      * @param frontier a dynamic table's, if it was asked for
      * @param builtUnder the definition that a dynamic table's latest version was built for
@@ -27,7 +27,8 @@ public sealed interface ReadMessage extends TableMessage.Shared, DynamicTableMes
             long lastStamp,
             @Nullable Frontier frontier,
             @Nullable PlanStamp builtUnder,
-            boolean provisional) implements RowsMessage {
+            boolean provisional)
+            implements RowsMessage {
         public Held under(PlanStamp stamp) {
             return new Held(version, lastStamp, frontier, stamp, provisional);
         }

@@ -55,8 +55,6 @@ public sealed interface TableMessage extends Message {
     /** Gives up the lease, or the wait for it. */
     record Unlock(String holder) implements TableMessage {}
 
-    
-
     /** Answers with an offset as the latest commit left it. */
     record ReadOffset(String name, ActorRef<Reply<Offset>> replyTo) implements TableMessage, Request<Offset> {}
 

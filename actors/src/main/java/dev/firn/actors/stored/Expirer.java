@@ -32,8 +32,6 @@ final class Expirer {
     /** How long a write attempt may take before its files are swept and its commit refused. */
     private static final long ATTEMPT_TIME = DAY;
 
-    
-
     private final Entity<?> self;
     private final Supplier<TableFiles> files;
     private final Supplier<Pin> pinned;
@@ -42,12 +40,19 @@ final class Expirer {
     private final Subscriptions subscriptions;
     private long notBefore;
     private long due = Long.MAX_VALUE;
-    
+
     /** The checkpoint that a run reads, while there is one. */
     private Pin reading = Pin.NOTHING;
 
     /** Nothing expires before the given instant. */
-    Expirer(Entity<?> self, Supplier<TableFiles> files, Subscriptions subscriptions, Supplier<Pin> pinned, BooleanSupplier hasUnlistedEdits, Runnable horizonMoved, long notBefore) {
+    Expirer(
+            Entity<?> self,
+            Supplier<TableFiles> files,
+            Subscriptions subscriptions,
+            Supplier<Pin> pinned,
+            BooleanSupplier hasUnlistedEdits,
+            Runnable horizonMoved,
+            long notBefore) {
         this.self = self;
         this.files = files;
         this.pinned = pinned;
@@ -143,7 +148,8 @@ final class Expirer {
         boolean sweepDue = sweepBefore >= before.sweptBefore() + DAY;
         boolean sweeps = sweepDue && !hasUnlistedEdits.getAsBoolean();
         if (sweeps || horizon > before.horizon()) {
-            self.record(new TableFiles.Collecting(horizon, before.collected(), sweeps ? sweepBefore : before.sweptBefore()));
+            self.record(new TableFiles.Collecting(
+                    horizon, before.collected(), sweeps ? sweepBefore : before.sweptBefore()));
             horizonMoved.run();
         }
         if (sweeps) {

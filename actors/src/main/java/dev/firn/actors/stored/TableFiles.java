@@ -18,10 +18,7 @@ import org.pcollections.HashTreePMap;
  * @param sweptBefore the files of write attempts begun before this may have been deleted
  */
 public record TableFiles(
-        Version version,
-        Map<String, Subscription> consumers,
-        long horizon, long collected,
-        long sweptBefore) {
+        Version version, Map<String, Subscription> consumers, long horizon, long collected, long sweptBefore) {
     /** The formats of the events that change it. */
     private static final Map<String, Class<? extends Event>> EVENTS = Map.of(
             "checkpointed/2", Checkpointed.class,
@@ -75,7 +72,8 @@ public record TableFiles(
             return adopting(restart.version());
         }
         if (event instanceof Collecting collecting) {
-            return new TableFiles(version, consumers, collecting.horizon(), collecting.collected(), collecting.sweepBefore());
+            return new TableFiles(
+                    version, consumers, collecting.horizon(), collecting.collected(), collecting.sweepBefore());
         }
         if (event instanceof Subscribed added) {
             return withConsumers(HashTreePMap.from(consumers).plus(added.consumer(), added.subscription()));

@@ -67,7 +67,8 @@ public final class VersionManager {
         // The readers of an earlier run need time to renew their holds.
         long notBefore = self.services().mayHaveUnknownReaders() ? self.now() + ReadHolds.TIME : 0;
         garbage = new GarbageCollector(self, files, this::pinned, notBefore);
-        expirer = new Expirer(self, files, subscriptions, this::pinned, hasUnlistedEdits, checkpoints::consider, notBefore);
+        expirer = new Expirer(
+                self, files, subscriptions, this::pinned, hasUnlistedEdits, checkpoints::consider, notBefore);
         garbage.collect();
         checkpoints.consider();
     }
@@ -192,15 +193,17 @@ public final class VersionManager {
     }
 
     private Pin pinned() {
-        return holds.all(self.now()).orElse(Pin.NOTHING).and(checkpoints.pinned()).and(expirer.pinned());
+        return holds.all(self.now())
+                .orElse(Pin.NOTHING)
+                .and(checkpoints.pinned())
+                .and(expirer.pinned());
     }
 
     /** Holds a dynamic table's latest version for its own refresh, until the result is run. */
     public Runnable holdForSelf() {
         Pin pin = files.get().version().pin();
         holds.take(self.id(), pin, self.now());
-        Redelivery renewal =
-                self.renew(Address.dynamicTable(self.id()), new ReadMessage.RenewHold(self.id(), pin));
+        Redelivery renewal = self.renew(Address.dynamicTable(self.id()), new ReadMessage.RenewHold(self.id(), pin));
         return () -> {
             renewal.cancel();
             holds.release(self.id());

@@ -71,7 +71,6 @@ public final class TableActor implements Handler {
                 .on(TableMessage.Lock.class, lock::lock)
                 .on(TableMessage.RenewLock.class, renew -> lock.renew(renew.holder()))
                 .on(TableMessage.Unlock.class, unlock -> lock.unlock(unlock.holder()))
-                
                 .on(TableMessage.ReadOffset.class, this::readOffset)
                 .on(TableMessage.ReadOffsets.class, this::readOffsets)
                 .on(TableMessage.Inherit.class, this::inherit)
@@ -88,8 +87,6 @@ public final class TableActor implements Handler {
         commits.resolve(request.transaction(), request.stamp());
         self.replyIfCurrent(request, new Done());
     }
-
-    
 
     private void readOffset(TableMessage.ReadOffset read) {
         if (self.state().prepared() != null) {

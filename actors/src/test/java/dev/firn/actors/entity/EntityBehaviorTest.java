@@ -53,8 +53,7 @@ class EntityBehaviorTest {
             }
             table.tell(write);
         }
-        assertThat(probe.receiveSeveralMessages(2))
-                .extracting(Reply::orThrow).containsExactly(new Done(), new Done());
+        assertThat(probe.receiveSeveralMessages(2)).extracting(Reply::orThrow).containsExactly(new Done(), new Done());
     }
 
     @Test

@@ -184,7 +184,12 @@ public final class FakeQueries implements QueryResolver {
 
     /** The same, with a record of so many bytes. */
     public static Edit row(long startedAt, int bytes) {
-        return new Edit(startedAt + "-" + UUID.randomUUID(), startedAt, 0, new EditTotals(1, 1, 1, 1, 0, 100, bytes), new byte[bytes]);
+        return new Edit(
+                startedAt + "-" + UUID.randomUUID(),
+                startedAt,
+                0,
+                new EditTotals(1, 1, 1, 1, 0, 100, bytes),
+                new byte[bytes]);
     }
 
     /** A table in the account itself, since names need no schema here. */

@@ -25,7 +25,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Real nodes, with sharding, the network and the machine's clock. */
 class NodeTest {
-    private final FakeStorage storage = new FakeStorage(() -> { throw new IllegalStateException("These tables have no commits."); });
+    private final FakeStorage storage = new FakeStorage(() -> {
+        throw new IllegalStateException("These tables have no commits.");
+    });
     private final FakeQueries queries = new FakeQueries(() -> System.currentTimeMillis() * 1000, storage);
 
     @TempDir

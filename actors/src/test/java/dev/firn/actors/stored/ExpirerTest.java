@@ -54,12 +54,17 @@ class ExpirerTest {
             rig.awaitIdle(Address.table(table));
             rig.clock.advanceSeconds(holds.isEmpty() ? 3600 : 50);
         }
-        return LongStream.iterate(1, number -> number + 1).filter(this::isRetained).findFirst().orElseThrow();
+        return LongStream.iterate(1, number -> number + 1)
+                .filter(this::isRetained)
+                .findFirst()
+                .orElseThrow();
     }
 
     private boolean isRetained(long number) {
         try {
-            rig.messenger().<TableMessage, ReadMessage.Held>call(Address.table(table), replyTo -> new ReadMessage.ReadVersion("probe", number, replyTo));
+            rig.messenger()
+                    .<TableMessage, ReadMessage.Held>call(
+                            Address.table(table), replyTo -> new ReadMessage.ReadVersion("probe", number, replyTo));
             rig.messenger().send(Address.table(table), new ReadMessage.Release("probe"));
             return true;
         } catch (SqlException e) {
@@ -84,7 +89,9 @@ class ExpirerTest {
                 rig.messenger().call(Address.table(table), replyTo -> new ReadMessage.Read("reader", null, replyTo));
         long latest = fill();
 
-        assertThat(collect(List.of(new ReadMessage.RenewHold("reader", held.version().pin())))).isEqualTo(read);
+        assertThat(collect(List.of(
+                        new ReadMessage.RenewHold("reader", held.version().pin()))))
+                .isEqualTo(read);
         assertThat(rig.storage.collected).containsEntry(table, 2L);
         assertThat(collect(List.of())).isEqualTo(latest);
         assertThat(rig.storage.collected).containsEntry(table, 3L);
@@ -95,7 +102,8 @@ class ExpirerTest {
         long read = fill();
         fill();
 
-        assertThat(collect(List.of(new ReadMessage.RenewHold("reader", new Pin(read, 1).withoutFiles())))).isEqualTo(read);
+        assertThat(collect(List.of(new ReadMessage.RenewHold("reader", new Pin(read, 1).withoutFiles()))))
+                .isEqualTo(read);
         assertThat(rig.storage.collected).containsEntry(table, 2L);
     }
 

@@ -214,8 +214,6 @@ class TableActorTest {
         assertThat(rig.tables().offset(table, "source").value()).containsExactly(3);
     }
 
-    
-
     @Test
     void theTailAndTheJournalStayBounded() {
         for (int i = 0; i < 330; i++) {

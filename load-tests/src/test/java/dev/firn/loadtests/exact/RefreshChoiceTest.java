@@ -78,10 +78,7 @@ class RefreshChoiceTest {
         bench.invalidate("copied", newPlan);
         RefreshOutcome rebuilt = refresh("copied");
         assertThat(rebuilt.action()).isEqualTo(Action.REINITIALIZE);
-        assertThat(List.of(
-                        rebuilt.edit().inserted(),
-                        rebuilt.edit().deleted()))
-                .containsExactly(1L, 1L);
+        assertThat(List.of(rebuilt.edit().inserted(), rebuilt.edit().deleted())).containsExactly(1L, 1L);
         assertThat(refresh("reader").action()).isEqualTo(Action.INCREMENTAL);
         assertThat(text("SELECT total FROM reader")).isEqualTo("[[34]]");
     }

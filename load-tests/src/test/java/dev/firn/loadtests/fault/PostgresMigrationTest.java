@@ -90,16 +90,18 @@ class PostgresMigrationTest {
                     .containsExactly("2");
             sql.execute("ALTER DYNAMIC TABLE totals REFRESH").close();
             assertThat(rows(sql, "SELECT SUM(n) FROM totals")).containsExactly("420");
-            assertThat(rows(
-                            sql,
-                            "SELECT refresh_action FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(NAME => 'totals'))"))
+            assertThat(
+                            rows(
+                                    sql,
+                                    "SELECT refresh_action FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(NAME => 'totals'))"))
                     .containsExactlyInAnyOrder("REINITIALIZE", "INCREMENTAL", "INCREMENTAL");
         }
     }
 
     private Firn open(NodeConfig config) {
         ManualClock clock = new ManualClock(Micros.of(Instant.parse("2030-01-01T00:20:00Z")));
-        return Firn.wrap(() -> Instance.start(() -> Engine.start(DataFolder.open(data), config, clock, Tuning.DEFAULT)));
+        return Firn.wrap(
+                () -> Instance.start(() -> Engine.start(DataFolder.open(data), config, clock, Tuning.DEFAULT)));
     }
 
     private static List<String> rows(Connection sql, String query) {

@@ -32,13 +32,18 @@ public final class ArrowImport {
         List<Column> raw = Lists.map(columns, column -> Column.fresh(column.name(), SqlType.TEXT));
         List<Assignment> values =
                 Lists.generate(raw.size(), i -> new Assignment(columns.get(i), value(spools.get(0), i, raw.get(i))));
-        return scanOnce(workspace, Spool.reader(schema, spools, Spool.MEMORY), Spool.MEMORY, stream -> workspace
-                .materialize(new Plan.Project(new Plan.Scan(new Source.Scratch(stream), raw, fields), values))
-                .scan());
+        return scanOnce(
+                workspace,
+                Spool.reader(schema, spools, Spool.MEMORY),
+                Spool.MEMORY,
+                stream -> workspace
+                        .materialize(new Plan.Project(new Plan.Scan(new Source.Scratch(stream), raw, fields), values))
+                        .scan());
     }
 
     /** Runs work on the name of a relation with the reader's rows. It can be scanned only once, and only inside the work. */
-    public static <T> T scanOnce(Workspace workspace, ArrowReader rows, BufferAllocator memory, Function<String, T> work) {
+    public static <T> T scanOnce(
+            Workspace workspace, ArrowReader rows, BufferAllocator memory, Function<String, T> work) {
         String name = workspace.newName();
         try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(memory)) {
             Data.exportArrayStream(memory, rows, stream);

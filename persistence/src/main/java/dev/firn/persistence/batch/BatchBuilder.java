@@ -28,7 +28,9 @@ public final class BatchBuilder {
 
     public BatchBuilder(BatchSchema schema) {
         this.schema = schema;
-        schema.types().values().forEach(type -> VectorLayout.of(type).forEach(layout -> vectors.add(new VectorBuilder(layout))));
+        schema.types()
+                .values()
+                .forEach(type -> VectorLayout.of(type).forEach(layout -> vectors.add(new VectorBuilder(layout))));
     }
 
     /** Adds one of the Java values that {@link SqlType.Kind} names, or a Long in the column's unit. */
@@ -39,7 +41,10 @@ public final class BatchBuilder {
         if (place.type().kind() == StoredType.Kind.ZONED) {
             vectors.get(place.vector() + 1).add(stored);
             vectors.get(place.vector() + 2)
-                    .add(value instanceof OffsetDateTime zoned ? (Object) (zoned.getOffset().getTotalSeconds() / 60L) : null);
+                    .add(
+                            value instanceof OffsetDateTime zoned
+                                    ? (Object) (zoned.getOffset().getTotalSeconds() / 60L)
+                                    : null);
         }
     }
 

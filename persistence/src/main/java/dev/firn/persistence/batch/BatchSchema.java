@@ -94,7 +94,8 @@ public final class BatchSchema {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof BatchSchema that && fields.equals(that.fields) && types.equals(that.types));
+        return this == other
+                || (other instanceof BatchSchema that && fields.equals(that.fields) && types.equals(that.types));
     }
 
     @Override

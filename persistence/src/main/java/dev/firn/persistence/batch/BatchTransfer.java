@@ -37,7 +37,8 @@ public final class BatchTransfer {
     private BatchTransfer() {}
 
     /** Runs a query whose columns are the schema's. Nothing if its result has more rows or bytes than given. */
-    public static Optional<RowBatch> read(Workspace workspace, String query, BatchSchema schema, int mostRows, long mostBytes) {
+    public static Optional<RowBatch> read(
+            Workspace workspace, String query, BatchSchema schema, int mostRows, long mostBytes) {
         List<RowBatch> pieces = new ArrayList<>();
         AtomicLong bytes = new AtomicLong();
         String limited = "SELECT * FROM (" + query + ") LIMIT " + (mostRows + 1);
@@ -88,7 +89,9 @@ public final class BatchTransfer {
                 boolean more = batches.hasNext();
                 if (more) {
                     loadRecordBatch(MessageSerializer.deserializeRecordBatch(
-                            new ReadChannel(Channels.newChannel(new ByteArrayInputStream(batches.next().arrow()))), MEMORY));
+                            new ReadChannel(Channels.newChannel(
+                                    new ByteArrayInputStream(batches.next().arrow()))),
+                            MEMORY));
                 }
                 return more;
             }

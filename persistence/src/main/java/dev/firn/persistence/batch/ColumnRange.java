@@ -1,8 +1,8 @@
 package dev.firn.persistence.batch;
 
-import java.time.format.DateTimeParseException;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.ValueOrder;
+import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

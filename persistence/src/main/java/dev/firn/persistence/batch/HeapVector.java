@@ -40,6 +40,10 @@ record HeapVector(VectorLayout layout, ByteBuffer bytes, int nulls, int validity
         return high == low >> 63
                 ? BigDecimal.valueOf(low, scale)
                 : new BigDecimal(
-                        new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array()), scale);
+                        new BigInteger(ByteBuffer.allocate(16)
+                                .putLong(high)
+                                .putLong(low)
+                                .array()),
+                        scale);
     }
 }

@@ -32,7 +32,9 @@ public final class RowBatch {
         this.arrow = arrow;
         bytes = ByteBuffer.wrap(arrow).order(ByteOrder.LITTLE_ENDIAN);
         body = PREFIX + bytes.getInt(Integer.BYTES);
-        header = (RecordBatch) requireNonNull(Message.getRootAsMessage(ByteBuffer.wrap(arrow).position(PREFIX)).header(new RecordBatch()));
+        header = (RecordBatch)
+                requireNonNull(Message.getRootAsMessage(ByteBuffer.wrap(arrow).position(PREFIX))
+                        .header(new RecordBatch()));
     }
 
     @JsonProperty("columns")
@@ -90,7 +92,8 @@ public final class RowBatch {
         for (VectorLayout layout : VectorLayout.of(place.type())) {
             int last = buffer + layout.buffers() - 1;
             int nulls = (int) header.nodes(place.vector() + vectors.size()).nullCount();
-            vectors.add(new HeapVector(layout, bytes, nulls, start(buffer), start(Math.min(buffer + 1, last)), start(last)));
+            vectors.add(new HeapVector(
+                    layout, bytes, nulls, start(buffer), start(Math.min(buffer + 1, last)), start(last)));
             buffer = last + 1;
         }
         return vectors;

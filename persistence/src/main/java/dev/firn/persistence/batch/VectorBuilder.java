@@ -82,7 +82,8 @@ final class VectorBuilder {
         return switch (layout) {
             case STRUCT -> List.of(validity);
             case BITS -> List.of(validity, packed(trues));
-            case VARYING -> List.of(validity, offsets.duplicate().flip(), values.duplicate().flip());
+            case VARYING ->
+                List.of(validity, offsets.duplicate().flip(), values.duplicate().flip());
             default -> List.of(validity, values.duplicate().flip());
         };
     }
@@ -94,7 +95,8 @@ final class VectorBuilder {
     private static ByteBuffer room(ByteBuffer buffer, int more) {
         return buffer.remaining() >= more
                 ? buffer
-                : allocate(Math.max(2 * buffer.capacity(), buffer.position() + more)).put(buffer.flip());
+                : allocate(Math.max(2 * buffer.capacity(), buffer.position() + more))
+                        .put(buffer.flip());
     }
 
     private static ByteBuffer allocate(int bytes) {

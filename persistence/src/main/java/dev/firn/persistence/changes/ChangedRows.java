@@ -94,8 +94,7 @@ public final class ChangedRows {
             Span span = requireNonNull(spans.get(table));
             Version version =
                     moment == RefreshEnd.AFTER ? span.reached() : span.reached().asOf(span.after());
-            Source files = workspace.attach(
-                    store.source(workspace, store.rows(version), counter));
+            Source files = workspace.attach(store.source(workspace, store.rows(version), counter));
             return new Plan.Scan(files, scan.columns(), scan.fields());
         }
 

@@ -29,7 +29,10 @@ final class AttachedSources {
         }
 
         long mostRowsInAScan() {
-            return selections.values().stream().mapToLong(ScanSource.Selection::rows).max().orElse(0);
+            return selections.values().stream()
+                    .mapToLong(ScanSource.Selection::rows)
+                    .max()
+                    .orElse(0);
         }
 
         boolean hasDeletes() {

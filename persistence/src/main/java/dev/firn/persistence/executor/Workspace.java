@@ -56,8 +56,6 @@ public final class Workspace implements AutoCloseable {
         T read(ResultSet result) throws SQLException, IOException;
     }
 
-    
-
     private interface Action<T> {
         T run(Statement statement) throws SQLException, IOException;
     }

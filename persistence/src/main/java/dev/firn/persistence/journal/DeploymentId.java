@@ -87,7 +87,8 @@ public final class DeploymentId {
             boolean used = !paired && holdsData(store, root);
             Optional<String> found = in(store, root);
             if (used && found.isEmpty()) {
-                throw new Damage(null, "The store", "it holds data, but neither its file '" + FILE + "' nor its journal")
+                throw new Damage(
+                                null, "The store", "it holds data, but neither its file '" + FILE + "' nor its journal")
                         .error("Check firn.journal, or restore a backup.");
             }
             if (found.isPresent()

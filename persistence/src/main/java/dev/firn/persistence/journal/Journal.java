@@ -104,8 +104,8 @@ public final class Journal implements AutoCloseable {
      * @return false, with nothing written, if the actor's last sequence number is another
      */
     public boolean replace(String actor, long expected, @Nullable JournalEntry snapshot, List<JournalEntry> events) {
-        LogHead head = new LogHead(
-                events.get(0).sequence() - 1, Lists.last(events).sequence());
+        LogHead head =
+                new LogHead(events.get(0).sequence() - 1, Lists.last(events).sequence());
         long covered = snapshot == null ? 0 : snapshot.sequence();
         Preconditions.checkArgument(events.size() == head.last() - head.trimmed(), "The events have a gap");
         Preconditions.checkArgument(covered >= head.trimmed() && covered <= head.last(), "The snapshot does not fit");

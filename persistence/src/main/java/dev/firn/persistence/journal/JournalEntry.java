@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param commit what an event brings along to be stored with it. Reads leave it out
  */
 @SuppressWarnings("ArrayRecordComponent") // The bytes are only carried, never compared or changed.
-public record JournalEntry(long sequence, String format, byte[] payload, @Nullable StoredCommit commit) {
+public record JournalEntry(
+        long sequence,
+        String format,
+        byte[] payload,
+        @Nullable StoredCommit commit) {
     public JournalEntry(long sequence, String format, byte[] payload) {
         this(sequence, format, payload, null);
     }

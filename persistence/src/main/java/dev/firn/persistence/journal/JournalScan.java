@@ -164,8 +164,8 @@ final class JournalScan {
     }
 
     private void commits(String table, List<Long> sequences, Sink sink) throws SQLException {
-        Optional<List<StoredCommit>> page = attempt(
-                table, from -> JournalRows.commits(from, table, sequences.get(0) - 1, Lists.last(sequences)));
+        Optional<List<StoredCommit>> page =
+                attempt(table, from -> JournalRows.commits(from, table, sequences.get(0) - 1, Lists.last(sequences)));
         if (page.isPresent()) {
             sink.commits(page.get());
         } else if (sequences.size() > 1) {

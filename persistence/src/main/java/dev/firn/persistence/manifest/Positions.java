@@ -82,8 +82,6 @@ public final class Positions {
         return Lists.sum(bitmaps.values(), RoaringBitmap::getLongCardinality);
     }
 
-    
-
     /** The least that is not below the given one; -1 if there is none. */
     public long ceiling(long position) {
         for (var entry : bitmaps.tailMap(position >>> 32, true).entrySet()) {

@@ -61,7 +61,8 @@ public record Slice(
     /** The files that reading it needs. */
     public Stream<String> files() {
         return Stream.concat(
-                Stream.ofNullable(fragment instanceof DataFile file ? file.name() : null), Stream.ofNullable(removedFile));
+                Stream.ofNullable(fragment instanceof DataFile file ? file.name() : null),
+                Stream.ofNullable(removedFile));
     }
 
     /** Without these positions, which leaves so many rows. */

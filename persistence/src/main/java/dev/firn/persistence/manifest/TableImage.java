@@ -109,7 +109,11 @@ public record TableImage(TableFolders folders, String table, Manifest manifest, 
     public RowSet removed(long after, long upTo) {
         long rows = counts(after, upTo).deleted();
         return new RowSet(
-                table, rows == 0 ? List.of() : layout().history(), List.of(Extent.ALL), new Extent(after + 1, upTo), rows);
+                table,
+                rows == 0 ? List.of() : layout().history(),
+                List.of(Extent.ALL),
+                new Extent(after + 1, upTo),
+                rows);
     }
 
     private List<Slice> everRows() {

@@ -87,7 +87,8 @@ public final class TableImages {
 
     private TableImage stored(Version version, long sequence) {
         Recent recent = cache.getIfPresent(base(version));
-        Map.Entry<Long, TableImage> known = recent == null ? null : recent.images().floorEntry(sequence);
+        Map.Entry<Long, TableImage> known =
+                recent == null ? null : recent.images().floorEntry(sequence);
         if (known != null && known.getKey() == sequence) {
             return known.getValue();
         }
@@ -96,8 +97,11 @@ public final class TableImages {
         TableImage image =
                 (known != null ? known.getValue() : atCheckpoint(version)).plus(read(version.table(), after, sequence));
         Layout layout = image.layout();
-        long slices = Lists.sum(layout.parts().values(), List::size) + layout.history().size() + 1;
-        Recent added = new Recent(new TreeMap<>(Map.of(sequence, image)), version.tail().inlineBytes() + slices * SLICE_BYTES);
+        long slices = Lists.sum(layout.parts().values(), List::size)
+                + layout.history().size()
+                + 1;
+        Recent added = new Recent(
+                new TreeMap<>(Map.of(sequence, image)), version.tail().inlineBytes() + slices * SLICE_BYTES);
         cache.asMap().merge(base(version), added, TableImages::joined);
         return image;
     }

@@ -38,8 +38,8 @@ public final class VersionEntries {
         return new VersionEntries(
                 first,
                 entries.stream()
-                        .flatMapToLong(
-                                entry -> LongStream.of(entry.stamp(), entry.watermark(), entry.inserted(), entry.deleted()))
+                        .flatMapToLong(entry ->
+                                LongStream.of(entry.stamp(), entry.watermark(), entry.inserted(), entry.deleted()))
                         .toArray());
     }
 
@@ -107,6 +107,4 @@ public final class VersionEntries {
         return new VersionEntries(
                 versions.first(), Arrays.copyOfRange(numbers, index(versions.first()), index(versions.last() + 1)));
     }
-
-    
 }

@@ -25,8 +25,6 @@ public record VersionLog(List<LogFile> files, VersionEntries recent, List<Arriva
      */
     public record Arrival(Extent positions, long version, boolean restated) {}
 
-    
-
     public long latest() {
         return recent.versions().last();
     }

@@ -41,7 +41,8 @@ public final class WriteAttempt implements AutoCloseable {
         this.folders = folders;
         this.table = table;
         this.startedAt = startedAt;
-        prefix = startedAt + "-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + "-";
+        prefix = startedAt + "-"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + "-";
     }
 
     /** When the attempt that wrote a file began; nothing for a file that is not Firn's. */
@@ -125,7 +126,8 @@ public final class WriteAttempt implements AutoCloseable {
 
     /** Writes a file that describes rows or other files, and gives its name. */
     public String describe(String ending, Object body) {
-        Path path = Io.get(() -> folders.write(table, newName() + "." + ending, body), e -> TableFolders.failure(folder(), e));
+        Path path = Io.get(
+                () -> folders.write(table, newName() + "." + ending, body), e -> TableFolders.failure(folder(), e));
         sync(path);
         return String.valueOf(path.getFileName());
     }

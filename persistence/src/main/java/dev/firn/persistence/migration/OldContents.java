@@ -37,7 +37,9 @@ final class OldContents {
     OldContents(String table, ObjectNode state) {
         ObjectNode stored = state.withObjectProperty("contents");
         consumers = stored.withObjectProperty("consumers");
-        version = stored.has("version") ? OldActor.value(stored.get("version"), OldVersion.class) : OldVersion.empty(table);
+        version = stored.has("version")
+                ? OldActor.value(stored.get("version"), OldVersion.class)
+                : OldVersion.empty(table);
         horizon = link(stored, "horizon");
         sweptBefore = stored.path("sweptBefore").asLong();
     }
@@ -55,7 +57,8 @@ final class OldContents {
                 version = OldActor.value(fields.path("version"), OldVersion.class);
                 horizon = version.checkpoint();
             }
-            case "reserved/1" -> version = version.reserve(fields.path("positions").asLong());
+            case "reserved/1" ->
+                version = version.reserve(fields.path("positions").asLong());
             case "checkpointed/1" -> version = version.install(requireNonNull(link(fields, "checkpoint")));
             case "collecting/1" -> {
                 horizon = link(fields, "horizon");
@@ -88,7 +91,8 @@ final class OldContents {
 
     private Optional<ObjectNode> attempt(TableMaintenance maintenance, OldVersion.@Nullable Link from, String how) {
         try {
-            return Optional.of(contents(RowsConversion.convert(maintenance, version, from), from == null ? 1 : from.version()));
+            return Optional.of(
+                    contents(RowsConversion.convert(maintenance, version, from), from == null ? 1 : from.version()));
         } catch (SqlException e) {
             if (e.code() != ErrorCode.DAMAGED && e.code() != ErrorCode.ROW_ID_CHECK) {
                 throw e;

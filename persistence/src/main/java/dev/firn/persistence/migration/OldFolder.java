@@ -56,8 +56,8 @@ record OldFolder(TableFolders folders, Executor executor, String table) {
         if (carried == null) {
             return description(edit.name(), OldLayout.OldRecord.class);
         }
-        List<OldFile.Rows> added = List.of(
-                new OldFile.Rows(edit.name(), edit.inserted(), edit.bytes(), 0, edit.inserted() - 1, Map.of(), carried));
+        List<OldFile.Rows> added = List.of(new OldFile.Rows(
+                edit.name(), edit.inserted(), edit.bytes(), 0, edit.inserted() - 1, Map.of(), carried));
         return new OldLayout.OldRecord(Map.of(Layout.VISIBLE, new OldLayout.Part(added, Map.of())), added, List.of());
     }
 
@@ -110,7 +110,8 @@ record OldFolder(TableFolders folders, Executor executor, String table) {
     /** The rows of a file that was live. */
     Slice slice(OldFile live) {
         Extent positions = live.file().positions();
-        return Slice.of(live.file().fragment(true), positions).without(positions(live.deletes(), positions), live.rows());
+        return Slice.of(live.file().fragment(true), positions)
+                .without(positions(live.deletes(), positions), live.rows());
     }
 
     /** The rows that an edit lists as deleted. A file written for the purpose has no range, and any order. */
@@ -168,7 +169,8 @@ record OldFolder(TableFolders folders, Executor executor, String table) {
 
     /** Gives an old file a second name, with its checksum. Its bytes stay where they are. */
     Slice linked(Slice slice, WriteAttempt attempt) {
-        if (!(slice.fragment() instanceof DataFile old) || FileChecksum.in(old.name()).isPresent()) {
+        if (!(slice.fragment() instanceof DataFile old)
+                || FileChecksum.in(old.name()).isPresent()) {
             return slice;
         }
         Path file = path(old.name());

@@ -203,8 +203,8 @@ final class RowsConversion {
     private void spillEntries() {
         List<VersionEntries.Entry> older = entries.subList(0, entries.size() - 1);
         VersionEntries spilled = VersionEntries.of(reached - older.size(), older);
-        logFiles.add(
-                new VersionLog.LogFile(attempt.describe("versions", spilled), spilled.versions(), spilled.leastStamp()));
+        logFiles.add(new VersionLog.LogFile(
+                attempt.describe("versions", spilled), spilled.versions(), spilled.leastStamp()));
         older.clear();
     }
 

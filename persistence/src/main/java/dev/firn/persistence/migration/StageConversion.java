@@ -35,7 +35,9 @@ record StageConversion(Store store, Path root) {
         try {
             for (Path file : files()) {
                 Optional<Path> stage = stageOf(root.relativize(file)).map(root::resolve);
-                if (stage.isPresent() && StagedVersion.witnessedBy(file.toString()).isEmpty() && !String.valueOf(file.getFileName()).startsWith(FolderStore.UNFINISHED)) {
+                if (stage.isPresent()
+                        && StagedVersion.witnessedBy(file.toString()).isEmpty()
+                        && !String.valueOf(file.getFileName()).startsWith(FolderStore.UNFINISHED)) {
                     StagedVersion version = convert(stage.get(), file);
                     store.write(stage.get().resolve(version.witness()), new byte[0]);
                     versions.put(stage.get().resolve(version.file()), version);

@@ -59,7 +59,8 @@ final class TableConversion {
             case "sealed/1" -> {}
             case "committed/1" -> commit(fields, fields.path("stamp").asLong());
             case "prepared/1" -> prepare(fields);
-            case "resolved/1" -> resolve(fields.has("stamp") ? fields.path("stamp").asLong() : null);
+            case "resolved/1" ->
+                resolve(fields.has("stamp") ? fields.path("stamp").asLong() : null);
             case "adopted/1" -> {
                 contents.apply(change);
                 lastStamp = fields.path("stamp").asLong();

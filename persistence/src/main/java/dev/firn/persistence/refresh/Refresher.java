@@ -116,7 +116,8 @@ final class Refresher {
         if (Damage.behind(failure).filter(this::mayBeAvoided).isPresent()) {
             return recompute(
                     Action.REINITIALIZE,
-                    "The change could not be applied. " + Damage.behind(failure).orElseThrow().text(),
+                    "The change could not be applied. "
+                            + Damage.behind(failure).orElseThrow().text(),
                     false);
         }
         if (failure.code() == ErrorCode.ROW_ID_CHECK || failure.code() == ErrorCode.INTERNAL) {
@@ -168,7 +169,7 @@ final class Refresher {
                 Action.INCREMENTAL,
                 null,
                 costs().metLargeTable() ? Executor.Size.LARGE : Executor.Size.of(changed),
- changed,
+                changed,
                 last.memory().width(),
                 steps -> {
                     IncrementalRefresh refresh =
@@ -186,13 +187,14 @@ final class Refresher {
                 action,
                 reason,
                 Executor.Size.of(job.inputRows() + job.table().rows()),
- job.inputRows(),
+                job.inputRows(),
                 // The values that needed a greater width may be gone.
                 store.tuning().firstWidth(),
                 steps -> {
                     steps.own()
                             .parts()
-                            .forEach((part, live) -> steps.writer().clear(part, part == Layout.VISIBLE ? List.of() : live));
+                            .forEach((part, live) ->
+                                    steps.writer().clear(part, part == Layout.VISIBLE ? List.of() : live));
                     MaintainedQuery.Result result = bound.isMaintained() ? query.rebuild(steps) : query.recompute();
                     ResultWriter writer =
                             new ResultWriter(steps, bound, job, result.key().orElse(List.of()));
@@ -214,14 +216,16 @@ final class Refresher {
             Action action,
             @Nullable String reason,
             Executor.Size size,
- long rowsIn,
- Width width,
+            long rowsIn,
+            Width width,
             Consumer<StoredSteps> work,
             BiFunction<Workspace, Long, RefreshCosts> measure) {
         return executor.run(size, cancellation, width, workspace -> {
             long start = System.nanoTime();
-            try (EditWriter writer =
-                    store.edit(workspace, job.table().table(), rowsIn <= 2L * store.tuning().inlineRows())) {
+            try (EditWriter writer = store.edit(
+                    workspace,
+                    job.table().table(),
+                    rowsIn <= 2L * store.tuning().inlineRows())) {
                 work.accept(new StoredSteps(workspace, store, bound, job, changes, writer, counter));
                 Edit edit = writer.finish().orElse(null);
                 RefreshCosts costs = measure.apply(workspace, (System.nanoTime() - start) / 1000);
@@ -233,7 +237,8 @@ final class Refresher {
                         counter.bytes());
                 return new RefreshOutcome(
                         action,
-                        reason, edit,
+                        reason,
+                        edit,
                         new RefreshMemory(
                                 bound.fingerprint(),
                                 workspace.width(),

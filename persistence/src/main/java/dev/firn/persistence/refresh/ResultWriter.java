@@ -30,7 +30,6 @@ import java.util.Optional;
  * matched to the old one and takes over its row id. Consumers see row ids only, so keys do not grow along a chain.
  */
 final class ResultWriter {
-    
 
     private static final int VISIBLE = Layout.VISIBLE;
 
@@ -71,7 +70,8 @@ final class ResultWriter {
     void apply(IncrementalRefresh refresh, Change change) {
         Plan own = Plans.select(live(change.rows()), Lists.plus(columns, change.weight()));
         if (change.insertOnly()) {
-            writer.add(VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(own, columns)), fields), EditWriter.UNKNOWN);
+            writer.add(
+                    VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(own, columns)), fields), EditWriter.UNKNOWN);
             return;
         }
         refresh.materialize(change.map(rows -> own).net(columns, List.of())).ifPresent(materialized -> {

@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps of one refresh, run in a workspace over stored tables. */
 final class StoredSteps implements Steps {
-    
 
     /** Opening more than these costs more than finding out which are needed, however few rows they hold. */
     private static final int FEW_FILES = 4;
@@ -120,13 +119,14 @@ final class StoredSteps implements Steps {
 
     @Override
     public Source state(int part) {
-        return sources.computeIfAbsent(List.of(part), key -> attach(RowSet.of(job.table().table(), own.live(part))));
+        return sources.computeIfAbsent(
+                List.of(part), key -> attach(RowSet.of(job.table().table(), own.live(part))));
     }
 
     @Override
     public void update(int part, Optional<Plan> remove, Plan add, long atMost) {
-        long removed = remove.map(rows -> writer.remove(
-                        part, new EditWriter.Rows(rows, List.of(Plan.Scan.POSITION)), atMost))
+        long removed = remove.map(
+                        rows -> writer.remove(part, new EditWriter.Rows(rows, List.of(Plan.Scan.POSITION)), atMost))
                 .orElse(0L);
         if (removed < atMost) {
             writer.add(part, numbered(add), atMost);
@@ -135,13 +135,16 @@ final class StoredSteps implements Steps {
 
     @Override
     public Source rebuild(int part, Plan rows) {
-        List<Slice> written = Lists.flatMap(ranges(timed(rows)), some -> writer.add(part, numbered(some), EditWriter.UNKNOWN));
+        List<Slice> written =
+                Lists.flatMap(ranges(timed(rows)), some -> writer.add(part, numbered(some), EditWriter.UNKNOWN));
         return attach(RowSet.of(job.table().table(), written));
     }
 
     /** Splits a large plan into key ranges. One that is not maintained may be non-deterministic, so it stays whole. */
     List<Plan> ranges(Plan rows) {
-        return bound.isMaintained() ? new KeyRangeSplit(Maps.transformValues(inputRows, RowSet::slices), store.tuning()).of(rows) : List.of(rows);
+        return bound.isMaintained()
+                ? new KeyRangeSplit(Maps.transformValues(inputRows, RowSet::slices), store.tuning()).of(rows)
+                : List.of(rows);
     }
 
     @Override
@@ -156,8 +159,6 @@ final class StoredSteps implements Steps {
         return own.rows(part) > store.tuning().smallTableRows()
                 || Lists.filter(own.live(part), slice -> !slice.isInline()).size() > FEW_FILES;
     }
-
-    
 
     private Source attach(RowSet rows) {
         return workspace.attach(store.source(workspace, rows, counter));

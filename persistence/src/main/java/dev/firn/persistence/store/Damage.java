@@ -25,7 +25,10 @@ public record Damage(@Nullable String table, String owner, String fault) {
 
     public static Damage ofFile(Path root, Path file, String state) {
         return ofFile(
-                root.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize()), state);
+                root.toAbsolutePath()
+                        .normalize()
+                        .relativize(file.toAbsolutePath().normalize()),
+                state);
     }
 
     /** Of a file, given its path from the store's root. */

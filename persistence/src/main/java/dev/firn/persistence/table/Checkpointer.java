@@ -34,7 +34,10 @@ record Checkpointer(TableStore store, Executor executor, Version version, WriteA
         long horizon = Math.max(old.horizon(), Math.min(expiry.horizon(), version.latest()));
         Layout compacted = rewrite == null ? image.layout() : rewrite.applyTo(image.layout());
         Manifest kept = new Manifest(
-                withoutBatches(compacted.since(horizon)), shortened(image, image.log().since(horizon)), horizon, List.of());
+                withoutBatches(compacted.since(horizon)),
+                shortened(image, image.log().since(horizon)),
+                horizon,
+                List.of());
 
         Checkpoint before = version.checkpoint();
         Set<String> unused = new TreeSet<>(image.tailFiles());

@@ -45,7 +45,8 @@ public record Clones(TableStore store, Executor executor) {
                     VersionLog.EMPTY.plus(List.of(new VersionEntries.Entry(stamp, next, rows.rows(), 0)), List.of()),
                     1,
                     List.of());
-            return Version.of(table, number, manifest.write(attempt, 1, 1, new EditTotals(0, 0, next - 1, rows.rows(), 0, 0, 0)));
+            return Version.of(
+                    table, number, manifest.write(attempt, 1, 1, new EditTotals(0, 0, next - 1, rows.rows(), 0, 0, 0)));
         }
     }
 
@@ -59,7 +60,9 @@ public record Clones(TableStore store, Executor executor) {
             boolean wasLive = slice.retired() == 0
                     || (slice.fragment() instanceof DataFile file && file.ordered() && !file.stores(Plan.Scan.RETIRED));
             Map.Entry<Long, Slice> before = shared.floorEntry(slice.last());
-            if (wasLive && rows.enclosesPositions(slice) && (before == null || before.getValue().last() < slice.first())) {
+            if (wasLive
+                    && rows.enclosesPositions(slice)
+                    && (before == null || before.getValue().last() < slice.first())) {
                 shared.put(slice.first(), slice);
             }
         }

@@ -72,7 +72,8 @@ final class EditDraft implements AutoCloseable {
             List<Slice> some = Lists.filter(live, slice -> (slice.first() < Edit.PROVISIONAL) == (first == 0));
             if (!some.isEmpty()) {
                 Extent all = new Extent(first, some.get(some.size() - 1).last());
-                long rows = Lists.sum(some, Slice::rows) - edit.removed().within(all).count();
+                long rows = Lists.sum(some, Slice::rows)
+                        - edit.removed().within(all).count();
                 cleared.add(new EditRecord.Cleared(all, rows, restates));
             }
         }

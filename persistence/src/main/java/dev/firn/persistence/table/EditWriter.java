@@ -59,11 +59,14 @@ public final class EditWriter implements AutoCloseable {
     }
 
     private List<Fragment> store(Rows rows, long atMost) {
-        FragmentWriter.Prepared prepared = fragments.prepare(rows.plan(), rows.fields()).orElse(null);
+        FragmentWriter.Prepared prepared =
+                fragments.prepare(rows.plan(), rows.fields()).orElse(null);
         if (prepared == null) {
             return List.of();
         }
-        boolean few = atMost == UNKNOWN ? likelyFew : atMost <= 2L * fragments.tuning().inlineRows();
+        boolean few = atMost == UNKNOWN
+                ? likelyFew
+                : atMost <= 2L * fragments.tuning().inlineRows();
         RowBatch batch = few ? fragments.batch(prepared, draft.room()).orElse(null) : null;
         if (batch == null) {
             return List.copyOf(fragments.files(prepared, atMost <= ONE_FILE));
@@ -83,7 +86,8 @@ public final class EditWriter implements AutoCloseable {
             few.batch().longs(Plan.Scan.POSITION).forEach(found::add);
         } else if (part != Layout.VISIBLE || !values.isEmpty()) {
             workspace
-                    .prepareUnlessEmpty(Plans.select(rows.plan(), List.of(rows.column(Plan.Scan.POSITION))), List.of("p"))
+                    .prepareUnlessEmpty(
+                            Plans.select(rows.plan(), List.of(rows.column(Plan.Scan.POSITION))), List.of("p"))
                     .ifPresent(query -> BatchTransfer.forEachLong(workspace, query, found::add));
         }
         Positions removed = found.build();
@@ -91,7 +95,10 @@ public final class EditWriter implements AutoCloseable {
             throw new SqlException(ErrorCode.ROW_ID_CHECK, "A change removes one row twice.");
         }
         if (!removed.isEmpty()) {
-            draft.remove(part, removed, Lists.map(values, stored -> stored instanceof DataFile file ? file.unordered() : stored));
+            draft.remove(
+                    part,
+                    removed,
+                    Lists.map(values, stored -> stored instanceof DataFile file ? file.unordered() : stored));
         }
         return removed.count();
     }

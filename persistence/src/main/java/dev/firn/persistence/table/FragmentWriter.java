@@ -61,7 +61,8 @@ record FragmentWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) 
 
     /** Nothing if the rows are too many, or take more bytes than given. */
     Optional<RowBatch> batch(Prepared rows, long mostBytes) {
-        return BatchTransfer.read(workspace, rows.query(), BatchSchema.of(rows.types()), tuning.inlineRows(), mostBytes);
+        return BatchTransfer.read(
+                workspace, rows.query(), BatchSchema.of(rows.types()), tuning.inlineRows(), mostBytes);
     }
 
     /** Files in the order written, none of them empty. Several files keep a plan's order within each row group. */
@@ -75,7 +76,8 @@ record FragmentWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) 
                 ? Sql.text(attempt.folder().resolve(name + ".parquet").toString()) + " (USE_TMP_FILE false"
                 : Sql.text(attempt.folder().toString()) + " (OVERWRITE_OR_IGNORE, FILENAME_PATTERN '" + name
                         + "-{i}', ROW_GROUPS_PER_FILE " + tuning.rowGroupsPerFile();
-        String copy = "COPY (" + rows.query() + ") TO " + target + ", " + format(rows, rowGroupRows) + ", RETURN_STATS)";
+        String copy =
+                "COPY (" + rows.query() + ") TO " + target + ", " + format(rows, rowGroupRows) + ", RETURN_STATS)";
         return workspace.query(copy, result -> {
             List<DataFile> files = new ArrayList<>();
             while (result.next()) {
@@ -86,7 +88,11 @@ record FragmentWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) 
                 } else {
                     Map<?, ?> statistics = (Map<?, ?>) result.getObject("column_statistics");
                     files.add(new DataFile(
-                            attempt.keep(path), count, result.getLong("file_size_bytes"), ranges(rows.types(), statistics), true));
+                            attempt.keep(path),
+                            count,
+                            result.getLong("file_size_bytes"),
+                            ranges(rows.types(), statistics),
+                            true));
                 }
             }
             files.sort(Comparator.comparingInt((DataFile file) -> file.name().length())
@@ -101,7 +107,9 @@ record FragmentWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) 
      */
     private String format(Prepared rows, int rowGroupRows) {
         String ids = Lists.join(
-                ", ", rows.types().keySet(), field -> Sql.field(field) + ": " + (field < 0 ? Integer.MAX_VALUE + field : field));
+                ", ",
+                rows.types().keySet(),
+                field -> Sql.field(field) + ": " + (field < 0 ? Integer.MAX_VALUE + field : field));
         return "FORMAT parquet, PARQUET_VERSION V2, ROW_GROUP_SIZE " + rowGroupRows + ", DICTIONARY_SIZE_LIMIT "
                 + tuning.rowGroupRows() / ROWS_A_DICTIONARY_VALUE + ", FIELD_IDS {" + ids + "}";
     }

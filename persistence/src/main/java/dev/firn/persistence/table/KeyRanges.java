@@ -54,7 +54,10 @@ final class KeyRanges {
     }
 
     private static Optional<List<String>> of(RangeHint keys, int field, @Nullable ColumnRange range) {
-        if (range == null || !range.type().equals(StoredType.INT64) || !(range.min() instanceof Long min) || !(range.max() instanceof Long max)) {
+        if (range == null
+                || !range.type().equals(StoredType.INT64)
+                || !(range.min() instanceof Long min)
+                || !(range.max() instanceof Long max)) {
             return Optional.empty();
         }
         Interval whole = new Interval(BigDecimal.valueOf(min), BigDecimal.valueOf(max));

@@ -61,9 +61,7 @@ record Pruning(Plan.Scan scan, Slice slice) {
 
     /** The least value of a column, if the file records it. */
     Optional<Object> least(Column column) {
-        return range(column)
-                .flatMap(range -> range.bounds(column.type()))
-                .map(ColumnRange.Bounds::min);
+        return range(column).flatMap(range -> range.bounds(column.type())).map(ColumnRange.Bounds::min);
     }
 
     private boolean within(Expr column, BiPredicate<Object, Object> test) {

@@ -129,7 +129,8 @@ final class RowSetSource implements ScanSource {
                         .add(slice);
             }
         }
-        alike.values().removeIf(slices -> slices.stream().noneMatch(slice -> new Pruning(scan, slice).mayHold(condition)));
+        alike.values()
+                .removeIf(slices -> slices.stream().noneMatch(slice -> new Pruning(scan, slice).mayHold(condition)));
         alike.values().forEach(slices -> slices.forEach(counter::countInline));
         return Lists.map(alike.values(), slices -> new SliceGroup(rows.only(slices), null));
     }
@@ -148,7 +149,8 @@ final class RowSetSource implements ScanSource {
     private FileShape shape(Plan.Scan scan, Slice slice) {
         Fragment file = slice.fragment();
         boolean live = slice.retired() == 0;
-        boolean alone = !(live || slice.isWhole()) || !(file.stores(Plan.Scan.POSITION) || rows.enclosesPositions(slice));
+        boolean alone =
+                !(live || slice.isWhole()) || !(file.stores(Plan.Scan.POSITION) || rows.enclosesPositions(slice));
         return new FileShape(
                 Lists.map(
                         Lists.concat(scan.fields(), List.of(Plan.Scan.POSITION, Plan.Scan.RETIRED)),

@@ -76,7 +76,11 @@ public final class SearchIndexes implements AutoCloseable {
     public void attach(Workspace workspace, Source source, Version version, List<Field> searched, ReadCounter counter) {
         workspace.attach(
                 source,
-                new RowSetSource(workspace, tables.folders(), tables.rows(version), counter,
+                new RowSetSource(
+                        workspace,
+                        tables.folders(),
+                        tables.rows(version),
+                        counter,
                         (file, scan, condition) -> narrow(version.table(), file, searched, scan, condition)));
     }
 

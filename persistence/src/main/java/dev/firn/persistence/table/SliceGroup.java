@@ -44,7 +44,8 @@ record SliceGroup(RowSet rows, @Nullable String range) {
 
     String sql(Workspace workspace, TableFolders folders, Plan.Scan scan, Expr condition) {
         Width width = workspace.width();
-        String position = stores(Plan.Scan.POSITION) ? placed(POSITION) : "(" + ofFile(Slice::first) + " + d.file_row_number)";
+        String position =
+                stores(Plan.Scan.POSITION) ? placed(POSITION) : "(" + ofFile(Slice::first) + " + d.file_row_number)";
         String retired = stores(Plan.Scan.RETIRED) ? "d." + Sql.field(Plan.Scan.RETIRED) : ofFile(Slice::retired);
         List<String> items = Lists.zip(scan.fields(), scan.columns(), (field, column) -> {
             String value = switch (field) {
@@ -75,7 +76,9 @@ record SliceGroup(RowSet rows, @Nullable String range) {
 
     private List<Extent> wantedPositions() {
         return Lists.filter(
-                rows.positions(), extent -> rows.slices().stream().anyMatch(slice -> slice.positions().overlaps(extent)));
+                rows.positions(),
+                extent -> rows.slices().stream()
+                        .anyMatch(slice -> slice.positions().overlaps(extent)));
     }
 
     private static String between(String value, Extent extent) {
@@ -97,7 +100,8 @@ record SliceGroup(RowSet rows, @Nullable String range) {
     private String ofFile(ToLongFunction<Slice> number) {
         return rows.slices().size() == 1
                 ? "CAST(" + number.applyAsLong(sample()) + " AS BIGINT)"
-                : "CAST(" + Lists.map(rows.slices(), number::applyAsLong) + " AS BIGINT[])[CAST(d.file_index AS BIGINT) + 1]";
+                : "CAST(" + Lists.map(rows.slices(), number::applyAsLong)
+                        + " AS BIGINT[])[CAST(d.file_index AS BIGINT) + 1]";
     }
 
     private HiddenRows hidden(Workspace workspace, TableFolders folders, String position) {

@@ -22,7 +22,6 @@ import java.util.List;
  * read as if they did not exist, and a file's description tells whether a scan needs a width with nanoseconds.
  */
 final class StoredTimes {
-    
 
     /** The second column's field id is the first one's plus this. */
     private static final int NANOS_FIELDS = 1_000_000_000;
@@ -48,8 +47,8 @@ final class StoredTimes {
         if (!type.holdsTimeOfDay() || !width.hasNanos()) {
             return name;
         }
-        return Nanos.micros("q." + name, type, width) + " AS " + name + ", NULLIF(" + Nanos.nanos("q." + name, type, width)
-                + ", 0) AS " + Sql.field(nanosField(field));
+        return Nanos.micros("q." + name, type, width) + " AS " + name + ", NULLIF("
+                + Nanos.nanos("q." + name, type, width) + ", 0) AS " + Sql.field(nanosField(field));
     }
 
     /** A query of {@link #split} items over another. */

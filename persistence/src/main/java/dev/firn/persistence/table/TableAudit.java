@@ -69,11 +69,13 @@ public record TableAudit(OriginalFiles originals, Path root, CommitLog commits) 
         }
         try {
             Optional<byte[]> index = originals.read(file);
-            boolean damaged = index.isPresent() && SearchIndex.decode(index.get()).isEmpty();
+            boolean damaged =
+                    index.isPresent() && SearchIndex.decode(index.get()).isEmpty();
             return new OriginalFiles.Verdict(
                     index.map(bytes -> bytes.length).orElse(0),
                     index.isEmpty(),
-                    Optional.of(Damage.ofFile(originals.root(), file, Damage.CHANGED + " (a search index, which may be deleted)"))
+                    Optional.of(Damage.ofFile(
+                                    originals.root(), file, Damage.CHANGED + " (a search index, which may be deleted)"))
                             .filter(any -> damaged));
         } catch (IOException e) {
             throw Io.failure(e, "Cannot read " + file + ": " + e.getMessage());

@@ -113,6 +113,7 @@ public final class TableChange {
         Change all = new Change(rows(workspace, scan, weight, counter), weight, deleted() == 0);
         return all.insertOnly()
                 ? all
-                : all.net(scan.columns(), List.of()).map(net -> workspace.materialize(net).scan());
+                : all.net(scan.columns(), List.of())
+                        .map(net -> workspace.materialize(net).scan());
     }
 }

@@ -83,7 +83,8 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
     public Slice merge(String table, List<Slice> slices) {
         return executor.run(sizeFor(slices), new Cancellation(), Width.WIDE, workspace -> {
             try (WriteAttempt attempt = store.folders().begin(table)) {
-                Slice merged = new Compaction(workspace, store, attempt).merge(slices).result();
+                Slice merged =
+                        new Compaction(workspace, store, attempt).merge(slices).result();
                 attempt.finish();
                 return merged;
             }

@@ -234,12 +234,20 @@ public final class TableStore {
                 .with(Plan.Scan.POSITION, "position");
         Plan.Scan left = scan(
                 workspace,
-                new RowSet(table, after.layout().live(Layout.VISIBLE), List.of(Extent.from(own)), Extent.ALL, totals.inserted()),
+                new RowSet(
+                        table,
+                        after.layout().live(Layout.VISIBLE),
+                        List.of(Extent.from(own)),
+                        Extent.ALL,
+                        totals.inserted()),
                 fields);
         Column id = left.column(Plan.Scan.ROW_ID);
         Expr earlierId = Logic.CASE.of(Logic.LESS.of(id, Expr.Literal.count(own)), id, Expr.Literal.nullOf(id.type()));
         Plan inOrder = new Plan.Project(
-                left, Lists.map(left.columns(), column -> Assignment.fresh(column.name(), column.equals(id) ? earlierId : column)));
+                left,
+                Lists.map(
+                        left.columns(),
+                        column -> Assignment.fresh(column.name(), column.equals(id) ? earlierId : column)));
         try (EditWriter writer = edit(workspace, table, false)) {
             writer.remove(Layout.VISIBLE, new EditWriter.Rows(gone, gone.fields()), totals.deleted());
             writer.add(Layout.VISIBLE, withIds(inOrder, fields), totals.inserted());

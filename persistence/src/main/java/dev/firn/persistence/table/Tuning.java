@@ -12,6 +12,11 @@ import dev.firn.planner.type.Width;
  * @param recentVersions how many versions a manifest describes itself, before they move to a file
  */
 public record Tuning(
-        int rowGroupRows, int rowGroupsPerFile, long smallTableRows, Width firstWidth, int inlineRows, int recentVersions) {
+        int rowGroupRows,
+        int rowGroupsPerFile,
+        long smallTableRows,
+        Width firstWidth,
+        int inlineRows,
+        int recentVersions) {
     public static final Tuning DEFAULT = new Tuning(122_880, 8, 16_384, Width.NARROW, 8192, 1024);
 }

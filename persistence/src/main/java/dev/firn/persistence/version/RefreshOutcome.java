@@ -9,11 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason why it did not refresh incrementally, or why AUTO chose to
  */
 public record RefreshOutcome(
-        Action action,
-        @Nullable String reason,
-        @Nullable Edit edit,
-        RefreshMemory memory,
-        Statistics statistics) {
+        Action action, @Nullable String reason, @Nullable Edit edit, RefreshMemory memory, Statistics statistics) {
     public enum Action {
         INCREMENTAL,
         FULL,

@@ -86,7 +86,8 @@ public record Version(
     public Version over(List<Edit> edits) {
         return edits.isEmpty()
                 ? this
-                : with(next(edits, Long.MAX_VALUE, Edit.PROVISIONAL + edits.get(0).offset()));
+                : with(next(
+                        edits, Long.MAX_VALUE, Edit.PROVISIONAL + edits.get(0).offset()));
     }
 
     /** The same rows over a newer checkpoint, which must have been made from this version's own. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param table the dynamic table's own latest version
  * @param previous null for the first load
  * @param inputs every input of the query, by table id
- 
+ *
  */
 public record RefreshJob(
         Version table,

@@ -42,9 +42,11 @@ class ColumnRangeTest {
         StoredType type = StoredType.parse(stored);
         SqlType sql = type.sqlType();
 
-        ColumnRange read = StoredCbor.decode(StoredCbor.encode(ColumnRange.parse(type, min, max, 0)), ColumnRange.class);
+        ColumnRange read =
+                StoredCbor.decode(StoredCbor.encode(ColumnRange.parse(type, min, max, 0)), ColumnRange.class);
 
-        assertThat(read.bounds(sql)).contains(new ColumnRange.Bounds(ValueOrder.parse(min, sql), ValueOrder.parse(max, sql)));
+        assertThat(read.bounds(sql))
+                .contains(new ColumnRange.Bounds(ValueOrder.parse(min, sql), ValueOrder.parse(max, sql)));
     }
 
     private static ColumnRange range(String min, String max, long nulls) {

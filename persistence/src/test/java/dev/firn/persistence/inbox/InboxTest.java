@@ -58,7 +58,7 @@ class InboxTest {
 
             assertThat(inbox.between("a", 2, 5))
                     .extracting(ChangeBatch::commit)
-.containsExactly(large.commit(), batch("a", 5).commit());
+                    .containsExactly(large.commit(), batch("a", 5).commit());
         }
     }
 

@@ -30,11 +30,14 @@ class PositionsTest {
             long to = Math.max(from, near(random));
             Positions stored = StoredCbor.decode(StoredCbor.encode(of(one)), Positions.class);
             List<Long> runs = new ArrayList<>();
-            stored.forEachRun((first, last) -> LongStream.rangeClosed(first, last).forEach(runs::add));
+            stored.forEachRun(
+                    (first, last) -> LongStream.rangeClosed(first, last).forEach(runs::add));
 
             assertThat(runs).as("seed " + seed).containsExactlyElementsOf(one);
             assertThat(stored.extent()).as("seed " + seed).isEqualTo(new Extent(one.first(), one.last()));
-            assertThat(stored.ceiling(from)).as("seed " + seed).isEqualTo(Objects.requireNonNullElse(one.ceiling(from), -1L));
+            assertThat(stored.ceiling(from))
+                    .as("seed " + seed)
+                    .isEqualTo(Objects.requireNonNullElse(one.ceiling(from), -1L));
             assertHolds(stored.plus(of(other)), Sets.union(one, other), seed);
             assertHolds(stored.minus(of(other)), Sets.difference(one, other), seed);
             assertHolds(stored.within(new Extent(from, to)), one.subSet(from, true, to, true), seed);
@@ -54,7 +57,10 @@ class PositionsTest {
     }
 
     private static void assertHolds(Positions positions, Set<Long> expected, long seed) {
-        assertThat(positions.iterator()).toIterable().as("seed " + seed).containsExactlyElementsOf(new TreeSet<>(expected));
+        assertThat(positions.iterator())
+                .toIterable()
+                .as("seed " + seed)
+                .containsExactlyElementsOf(new TreeSet<>(expected));
         assertThat(positions.count()).isEqualTo(expected.size());
     }
 
@@ -63,7 +69,10 @@ class PositionsTest {
     }
 
     private static NavigableSet<Long> some(Random random) {
-        return LongStream.generate(() -> near(random)).limit(1 + random.nextInt(60)).boxed().collect(Collectors.toCollection(TreeSet::new));
+        return LongStream.generate(() -> near(random))
+                .limit(1 + random.nextInt(60))
+                .boxed()
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static Positions of(Set<Long> positions) {

@@ -90,8 +90,8 @@ class CheckedStoreTest {
     void aCancelledCheckSaysNothingOfTheFile() throws IOException {
         List<Path> files = List.of(written());
         CheckedStore store = checked(new FolderStore());
-        assertThatThrownBy(() ->
-                        new CancelScope(() -> true).run(() -> Io.get(() -> store.borrow(files), UncheckedIOException::new)))
+        assertThatThrownBy(() -> new CancelScope(() -> true)
+                        .run(() -> Io.get(() -> store.borrow(files), UncheckedIOException::new)))
                 .hasMessageContaining("cancelled");
         store.borrow(files).run();
         assertThat(store.filesChecked()).isEqualTo(1);

@@ -77,7 +77,8 @@ class KeyRangeSplitTest {
         files.put(
                 source,
                 IntStream.range(0, count)
-                        .mapToObj(i -> Slice.from(new DataFile("f" + i, 100, 1, Map.of(1, keys.apply(i)), true), i * 100L))
+                        .mapToObj(i ->
+                                Slice.from(new DataFile("f" + i, 100, 1, Map.of(1, keys.apply(i)), true), i * 100L))
                         .toList());
         return Plan.Scan.of(source, List.of(Field.of(1, "K", SqlType.COUNT)));
     }

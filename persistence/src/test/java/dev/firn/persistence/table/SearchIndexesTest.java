@@ -63,7 +63,12 @@ class SearchIndexesTest {
     static void start(@TempDir Path folder) {
         Path root = folder.resolve("tables");
         executor = new Executor(ExecutorSettings.defaults(root, folder.resolve("scratch")));
-        store = new TableStore(new FolderStore(), root, new TestCommitLog(), CLOCK::incrementAndGet, new Tuning(GROUP, 50, 0, Width.NARROW, 0, 1024));
+        store = new TableStore(
+                new FolderStore(),
+                root,
+                new TestCommitLog(),
+                CLOCK::incrementAndGet,
+                new Tuning(GROUP, 50, 0, Width.NARROW, 0, 1024));
         indexes = new SearchIndexes(store, new FolderStore(), executor);
     }
 
@@ -104,7 +109,8 @@ class SearchIndexesTest {
         TableMaintenance maintenance = new TableMaintenance(store, executor);
         Storage.Expiry none = new Storage.Expiry(1, 0);
         version = version.install(maintenance.checkpoint(version, null, none));
-        version = version.install(maintenance.checkpoint(version, maintenance.compact(version).orElseThrow(), none));
+        version = version.install(
+                maintenance.checkpoint(version, maintenance.compact(version).orElseThrow(), none));
         await().atMost(Duration.ofSeconds(60))
                 .until(() -> read(idIn(7919 * 20), FIELDS).groups() <= 2);
         assertThat(read(idIn(7919 * 20), FIELDS).rows()).hasSize(1);

@@ -122,7 +122,8 @@ abstract class StoredTableTest {
         Plan rows = new Plan.Project(
                 new Plan.Series(ordinal, count),
                 List.of(
-                        Assignment.fresh("ID", new InternalOperation("+", "%s + " + first).of(SqlType.INTEGER, ordinal)),
+                        Assignment.fresh(
+                                "ID", new InternalOperation("+", "%s + " + first).of(SqlType.INTEGER, ordinal)),
                         Assignment.fresh("NOTE", Expr.Literal.text("old"))));
         return run(version, w -> store.insert(w, table, FIELDS, rows));
     }

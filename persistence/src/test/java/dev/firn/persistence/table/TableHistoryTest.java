@@ -73,7 +73,8 @@ class TableHistoryTest extends StoredTableTest {
 
     private List<Edit> transaction(Random random) {
         if (random.nextInt(25) == 0) {
-            return run(version, w -> store.reorder(w, version, FIELDS, withRowId())).stream().toList();
+            return run(version, w -> store.reorder(w, version, FIELDS, withRowId())).stream()
+                    .toList();
         }
         List<Edit> edits = new ArrayList<>();
         for (int left = random.nextInt(3) == 0 ? 4 : 1; left > 0; left--) {
@@ -84,7 +85,11 @@ class TableHistoryTest extends StoredTableTest {
                     ? store.truncate(seen)
                     : kind < 15
                             ? Optional.of(added(random))
-                            : change(seen, from, from + random.nextInt(6), kind < 22 ? null : "note " + random.nextInt());
+                            : change(
+                                    seen,
+                                    from,
+                                    from + random.nextInt(6),
+                                    kind < 22 ? null : "note " + random.nextInt());
             edit.ifPresent(made -> edits.add(made.after(edits)));
         }
         if (edits.size() > 2 && random.nextBoolean()) {
@@ -93,7 +98,8 @@ class TableHistoryTest extends StoredTableTest {
             Optional<Edit> folded = run(version, w -> store.fold(w, version.over(edits.subList(0, 1)), last, FIELDS));
             last.clear();
             folded.ifPresent(made -> edits.add(made.after(edits)));
-            assertThat(rows(version.over(edits), w -> Plan.Scan.of(source, FIELDS))).containsExactlyInAnyOrderElementsOf(before);
+            assertThat(rows(version.over(edits), w -> Plan.Scan.of(source, FIELDS)))
+                    .containsExactlyInAnyOrderElementsOf(before);
         }
         return edits;
     }
@@ -103,30 +109,38 @@ class TableHistoryTest extends StoredTableTest {
             commitAll(edits);
             stamps.putIfAbsent(version.number(), clock.get());
             List<List<Object>> rows = rows(version, w -> withRowId());
-            assertThat(rows).hasSize((int) version.rows()).allMatch(row -> ((BigDecimal) row.get(2)).longValue() < version.nextPosition());
+            assertThat(rows)
+                    .hasSize((int) version.rows())
+                    .allMatch(row -> ((BigDecimal) row.get(2)).longValue() < version.nextPosition());
             assertThat(Lists.map(rows, row -> row.get(2))).doesNotHaveDuplicates();
-            assertThat(versions.computeIfAbsent(version.number(), number -> rows)).containsExactlyInAnyOrderElementsOf(rows);
+            assertThat(versions.computeIfAbsent(version.number(), number -> rows))
+                    .containsExactlyInAnyOrderElementsOf(rows);
         }
     }
 
     private void check(Random random) {
         long after = random.nextLong(horizon, version.number() + 1);
         Version reached = version.asOf(random.nextLong(after, version.number() + 1));
-        assertThat(rows(version.asOf(after), w -> withRowId())).containsExactlyInAnyOrderElementsOf(versions.get(after));
+        assertThat(rows(version.asOf(after), w -> withRowId()))
+                .containsExactlyInAnyOrderElementsOf(versions.get(after));
         assertThat(store.at(version, stamps.getOrDefault(after, 0L)).number()).isEqualTo(after);
 
         TableChange change = store.change(after, reached, inbox(Lists.filter(pushed, batch -> random.nextInt(3) > 0)));
-        List<List<Object>> changed = change.inserted() + change.deleted() == 0 ? List.of() : rowsOf(change, new ReadCounter());
+        List<List<Object>> changed =
+                change.inserted() + change.deleted() == 0 ? List.of() : rowsOf(change, new ReadCounter());
         List<List<Object>> rows = new ArrayList<>(versions.get(after));
-        Lists.filter(changed, row -> ((BigDecimal) row.get(3)).signum() > 0).forEach(row -> rows.add(row.subList(0, 3)));
+        Lists.filter(changed, row -> ((BigDecimal) row.get(3)).signum() > 0)
+                .forEach(row -> rows.add(row.subList(0, 3)));
         Lists.filter(changed, row -> ((BigDecimal) row.get(3)).signum() < 0)
                 .forEach(row -> assertThat(rows.remove(row.subList(0, 3))).isTrue());
         assertThat(changed).hasSize((int) (change.inserted() + change.deleted()));
         assertThat(rows).containsExactlyInAnyOrderElementsOf(versions.get(reached.number()));
 
         if (random.nextInt(5) == 0) {
-            Version clone = new Clones(store, executor).of(reached, CatalogObject.newId(), clock.get(), new Cancellation());
-            assertThat(rows(clone, w -> withRowId())).containsExactlyInAnyOrderElementsOf(versions.get(reached.number()));
+            Version clone =
+                    new Clones(store, executor).of(reached, CatalogObject.newId(), clock.get(), new Cancellation());
+            assertThat(rows(clone, w -> withRowId()))
+                    .containsExactlyInAnyOrderElementsOf(versions.get(reached.number()));
         }
     }
 
@@ -136,9 +150,13 @@ class TableHistoryTest extends StoredTableTest {
         compact();
         TableChange change = store.change(3, version.asOf(4), PendingChanges.NONE);
 
-        String profile = run(version, w -> w.query(
-                "EXPLAIN ANALYZE " + w.prepare(change.rows(w, withRowId(), Column.fresh("W", SqlType.COUNT), new ReadCounter())),
-                result -> result.next() ? result.getString(2) : ""));
+        String profile = run(
+                version,
+                w -> w.query(
+                        "EXPLAIN ANALYZE "
+                                + w.prepare(change.rows(
+                                        w, withRowId(), Column.fresh("W", SqlType.COUNT), new ReadCounter())),
+                        result -> result.next() ? result.getString(2) : ""));
 
         assertThat(live()).hasSize(1);
         assertThat(profile).containsPattern("Row Groups Scanned: 1\\b");
@@ -169,8 +187,11 @@ class TableHistoryTest extends StoredTableTest {
         }
 
         Layout layout = store.image(version).layout();
-        assertThat(Lists.sum(layout.history(), slice -> slice.fragment().rows())).isEqualTo(400);
-        assertThat(store.folders().list(table)).hasSizeLessThan(15).containsExactlyInAnyOrderElementsOf(store.audit().files(version));
+        assertThat(Lists.sum(layout.history(), slice -> slice.fragment().rows()))
+                .isEqualTo(400);
+        assertThat(store.folders().list(table))
+                .hasSizeLessThan(15)
+                .containsExactlyInAnyOrderElementsOf(store.audit().files(version));
         assertThat(log.commits).isEmpty();
     }
 
@@ -218,6 +239,7 @@ class TableHistoryTest extends StoredTableTest {
         open();
 
         assertThatThrownBy(this::rowIds)
-                .isInstanceOfSatisfying(SqlException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.DAMAGED));
+                .isInstanceOfSatisfying(
+                        SqlException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.DAMAGED));
     }
 }

@@ -159,12 +159,13 @@ class TableStoreTest extends StoredTableTest {
 
         assertThat(store.folders().list(table)).hasSize(2);
         assertThat(large.totals().inlineBytes() + wide.totals().inlineBytes()).isLessThan(4096);
-        assertThat(store.insert(table, FIELDS, List.of(List.of(number(1), "é".repeat(Edit.MAX_ROW_BYTES / 2))))).isEmpty();
+        assertThat(store.insert(table, FIELDS, List.of(List.of(number(1), "é".repeat(Edit.MAX_ROW_BYTES / 2)))))
+                .isEmpty();
     }
 
     @Test
     void aRowKeepsItsIdThroughUpdatesAndCompaction() {
- open(ALL_IN_FILES);
+        open(ALL_IN_FILES);
         IntStream.range(0, 8).forEach(i -> insert(i * 10, 10));
         Map<Object, Object> before = rowIds();
         commit(change(version, 15, 45, "new"));
@@ -195,7 +196,7 @@ class TableStoreTest extends StoredTableTest {
 
     @Test
     void deletesMadeDuringACompactionOrFromTheOldLayoutAreCarriedOver() {
- open(ALL_IN_FILES);
+        open(ALL_IN_FILES);
         IntStream.range(0, 8).forEach(i -> insert(i * 10, 10));
         checkpoint(null);
         Rewrite rewrite = maintenance.compact(version).orElseThrow();
@@ -245,7 +246,11 @@ class TableStoreTest extends StoredTableTest {
             compact();
         }
 
-        assertThat(live()).hasSizeLessThan(7).first().extracting(Slice::fragment).isEqualTo(large);
+        assertThat(live())
+                .hasSizeLessThan(7)
+                .first()
+                .extracting(Slice::fragment)
+                .isEqualTo(large);
     }
 
     @Test
@@ -307,8 +312,7 @@ class TableStoreTest extends StoredTableTest {
             return w.rows(scan);
         });
 
-        assertThat(new RowGroupConcat(List.of(
-                                store.folder(table).resolve(((DataFile) concatenated.fragment()).name())))
+        assertThat(new RowGroupConcat(List.of(store.folder(table).resolve(((DataFile) concatenated.fragment()).name())))
                         .rowGroups())
                 .isEqualTo(3);
         assertThat(rows).hasSize(3 * 13_999).isEqualTo(rows(version, w -> scan));
@@ -328,7 +332,7 @@ class TableStoreTest extends StoredTableTest {
 
     @Test
     void aScanSkipsFilesOutsideItsCondition() {
- open(ALL_IN_FILES);
+        open(ALL_IN_FILES);
         IntStream.range(0, 5).forEach(i -> insert(i * 10, 10));
         Plan.Scan scan = Plan.Scan.of(source, FIELDS);
         ReadCounter counter = new ReadCounter();
@@ -356,12 +360,10 @@ class TableStoreTest extends StoredTableTest {
                         .isEqualTo(((BigDecimal) row.get(0)).add(BigDecimal.ONE)));
     }
 
-    
-
     @Test
     void aMissingFileFailsTheRead() throws IOException {
- open(ALL_IN_FILES);
- insert(0, 5);
+        open(ALL_IN_FILES);
+        insert(0, 5);
         insert(5, 5);
         Files.delete(root.resolve(table).resolve(((DataFile) live().get(0).fragment()).name()));
         assertThatThrownBy(this::rowIds)
@@ -380,6 +382,4 @@ class TableStoreTest extends StoredTableTest {
                 .hasMessage("Division by zero");
         assertThat(store.folders().list(table)).isEmpty();
     }
-
-    
 }

@@ -13,7 +13,8 @@ final class TestCommitLog implements CommitLog {
 
     @Override
     public List<StoredCommit> read(String table, long after, long upTo) {
-        List<StoredCommit> found = List.copyOf(commits.subMap(after, false, upTo, true).values());
+        List<StoredCommit> found =
+                List.copyOf(commits.subMap(after, false, upTo, true).values());
         commitsRead += found.size();
         return found;
     }

@@ -44,9 +44,7 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
 
     /** The stored rows of the groups that a restriction names, with their places in storage. */
     public TemporaryTable touched(IncrementalRefresh refresh, Restriction groupsWanted) {
-        Plan.Scan scan = scan(refresh.steps().state(part))
-                .with(Plan.Scan.POSITION, "position")
-                ;
+        Plan.Scan scan = scan(refresh.steps().state(part)).with(Plan.Scan.POSITION, "position");
         return refresh.steps().fill(groupsWanted.apply(pruned(refresh, scan, groupsWanted)));
     }
 

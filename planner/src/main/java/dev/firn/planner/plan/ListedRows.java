@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 public final class ListedRows {
     private ListedRows() {}
 
-    
-
     /** The rows, if every cell is a constant already, so that no executor is needed. */
     public static Optional<List<List<@Nullable Object>>> constants(Plan plan) {
         List<List<@Nullable Object>> rows = new ArrayList<>();

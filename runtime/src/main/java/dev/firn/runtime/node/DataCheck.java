@@ -91,7 +91,9 @@ public final class DataCheck implements Scrub.Pass {
                     .forEach(table -> steps.put(TABLES + "/" + table.id(), () -> checkReferences(table)));
         }
         for (Path file : Io.get(data::files, DataCheck::unlisted)) {
-            steps.put(data.root().relativize(file).toString(), () -> checkFile(file).plus(checkWitnessed(file)));
+            steps.put(
+                    data.root().relativize(file).toString(),
+                    () -> checkFile(file).plus(checkWitnessed(file)));
         }
         steps.replaceAll((name, step) -> () -> named(step.get()));
         return steps;
@@ -154,7 +156,11 @@ public final class DataCheck implements Scrub.Pass {
         Optional<Path> lost = StagedVersion.witnessedBy(file.toString())
                 .map(version -> Path.of(version.name()))
                 .filter(staged -> !exists(staged) && exists(file));
-        return new Findings(0, 0, lost.map(staged -> Damage.ofFile(data.root(), staged, Damage.LOST)).stream().toList());
+        return new Findings(
+                0,
+                0,
+                lost.map(staged -> Damage.ofFile(data.root(), staged, Damage.LOST)).stream()
+                        .toList());
     }
 
     private boolean exists(Path file) {

@@ -54,7 +54,9 @@ public final class Engine implements AutoCloseable {
         // The store needs the cluster's clock, and the cluster's workers need the store.
         CompletableFuture<Node> started = new CompletableFuture<>();
         store = new TableStore(
-                deployment.store(), tables, CommitLog.in(deployment::journal),
+                deployment.store(),
+                tables,
+                CommitLog.in(deployment::journal),
                 () -> Optional.ofNullable(started.getNow(null))
                         .map(Node::now)
                         .orElseGet(() -> clock == null ? Micros.of(Instant.now()) : clock.now()),
@@ -64,7 +66,10 @@ public final class Engine implements AutoCloseable {
         TableMaintenance maintenance = new TableMaintenance(store, executor);
         try {
             node = Node.start(
-                    deployment.nodeSettings(maintenance), RefreshableQuery.resolver(store, executor), maintenance, clock);
+                    deployment.nodeSettings(maintenance),
+                    RefreshableQuery.resolver(store, executor),
+                    maintenance,
+                    clock);
         } catch (RuntimeException e) {
             var unused = warm.whenComplete((done, failure) -> executor.close());
             deployment.close();

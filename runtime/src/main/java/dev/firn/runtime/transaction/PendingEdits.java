@@ -71,7 +71,10 @@ final class PendingEdits {
         try (Snapshot snapshot = engine.node().tables().read(List.of(table))) {
             Version before = requireNonNull(snapshot.versions().get(table.id())).over(edits.subList(0, first));
             folded = engine.executor()
-                    .run(Executor.Size.of(rows(last)), cancellation, workspace -> engine.store().fold(workspace, before, last, fields(latest)));
+                    .run(
+                            Executor.Size.of(rows(last)),
+                            cancellation,
+                            workspace -> engine.store().fold(workspace, before, last, fields(latest)));
         }
         last.forEach(this::discard);
         last.clear();
@@ -81,7 +84,8 @@ final class PendingEdits {
     /** The first edit that is no larger than those after it together, so that no row is written again and again. */
     private int firstToFold() {
         int first = 0;
-        while (first < edits.size() - 2 && rows(edits.subList(first, first + 1)) > rows(edits.subList(first + 1, edits.size()))) {
+        while (first < edits.size() - 2
+                && rows(edits.subList(first, first + 1)) > rows(edits.subList(first + 1, edits.size()))) {
             first++;
         }
         return first;

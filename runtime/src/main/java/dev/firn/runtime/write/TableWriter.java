@@ -33,7 +33,6 @@ import java.util.function.Function;
  * written as edits that no version lists. The edits then join a transaction, whose commit publishes them.
  */
 public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles loadedFiles) {
-    
 
     /**
      * Rows that are ready to be stored. It holds for as long as the catalog is unchanged, and may be run many times.

@@ -68,7 +68,9 @@ class DamageTest {
     }
 
     private String id(String table) {
-        return Lists.find(node().catalogs().current().objects(), object -> object.name().equals(table))
+        return Lists.find(
+                        node().catalogs().current().objects(),
+                        object -> object.name().equals(table))
                 .orElseThrow()
                 .id();
     }
@@ -148,7 +150,8 @@ class DamageTest {
         harm("SHOPS", "parquet");
         assertDamaged("SELECT SUM(n) FROM shops", "SHOPS");
         flip("SHOPS", "parquet");
-        kit.run("ALTER DYNAMIC TABLE shops REFRESH; INSERT INTO sales VALUES (101, 77); ALTER DYNAMIC TABLE shops REFRESH");
+        kit.run(
+                "ALTER DYNAMIC TABLE shops REFRESH; INSERT INTO sales VALUES (101, 77); ALTER DYNAMIC TABLE shops REFRESH");
         assertThat(kit.query(REBUILDS)).isEmpty();
         assertThat(one("SELECT shop FROM news")).isEqualTo("77");
     }

@@ -152,7 +152,9 @@ class DamageTrialsTest {
         new FolderStore().drop(folder);
 
         for (int i = 0; i < right.size(); i++) {
-            softly.assertThat(answers.get(i)).as("%s: %s", trial, QUESTIONS.get(i)).isIn(right.get(i), FAILED);
+            softly.assertThat(answers.get(i))
+                    .as("%s: %s", trial, QUESTIONS.get(i))
+                    .isIn(right.get(i), FAILED);
         }
         boolean harmless = answers.equals(right);
         softly.assertThat(found || (harmless && FileChecksum.in(file.toString()).isEmpty()))
@@ -161,7 +163,6 @@ class DamageTrialsTest {
         tally.merge((harmless ? "right rows" : "errors") + (found ? ", found" : ""), 1, Integer::sum);
     }
 
-    
     private static String harm(Path file, SplittableRandom random) throws IOException {
         int size = (int) Files.size(file);
         int way = random.nextInt(4);

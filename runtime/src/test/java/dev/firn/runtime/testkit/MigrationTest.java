@@ -175,7 +175,8 @@ class MigrationTest {
 
     private Executor executor(Store store, Path root) throws IOException {
         return new Executor(
-                ExecutorSettings.defaults(root.resolve("tables"), Files.createTempDirectory(temporary, "scratch")), store);
+                ExecutorSettings.defaults(root.resolve("tables"), Files.createTempDirectory(temporary, "scratch")),
+                store);
     }
 
     private static Migration migration(DeploymentData on, Executor executor) {
@@ -353,7 +354,8 @@ class MigrationTest {
 
         try (FirnTestKit kit = open(data)) {
             assertThat(kit.query("SELECT SUM(id) FROM ledger")).containsExactly(List.of("42"));
-            assertThatThrownBy(() -> kit.query("SELECT * FROM entries")).hasMessageMatching("(?is).*(stale|retained).*");
+            assertThatThrownBy(() -> kit.query("SELECT * FROM entries"))
+                    .hasMessageMatching("(?is).*(stale|retained).*");
             assertThatThrownBy(() -> kit.query("SELECT * FROM nested")).hasMessageContaining("NESTED is damaged");
             assertThat(nested.resolve("1893456050000000-bf4bbb6b66b29235-1.parquet"))
                     .exists();

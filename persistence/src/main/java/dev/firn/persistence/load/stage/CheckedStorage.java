@@ -53,8 +53,11 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
 
     /** Oldest first. */
     private List<Checked> versions(String prefix, Predicate<String> files) {
-        Map<String, StagedFile.Bytes> found =
-                plain.list(prefix, name -> versionNamed(name).filter(version -> files.test(version.file())).isPresent());
+        Map<String, StagedFile.Bytes> found = plain.list(
+                prefix,
+                name -> versionNamed(name)
+                        .filter(version -> files.test(version.file()))
+                        .isPresent());
         return found.keySet().stream()
                 .flatMap(name -> versionNamed(name).stream())
                 .distinct()
@@ -71,9 +74,8 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
     public Optional<StagedFile.Bytes> write(String name, StageLocation.Content content) {
         List<Checked> older = versionsOf(name);
         // Another node's clock may be ahead.
-        long written = older.stream()
-                .mapToLong(old -> old.version.written() + 1)
-                .reduce(Micros.of(Instant.now()), Math::max);
+        long written =
+                older.stream().mapToLong(old -> old.version.written() + 1).reduce(Micros.of(Instant.now()), Math::max);
         StagedVersion.Digest digest = new StagedVersion.Digest();
         Optional<StagedFile.Bytes> stored = name.isEmpty()
                 ? Optional.empty()
@@ -83,7 +85,8 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
                         () -> digest.version(name, written).name());
         return stored.map(bytes -> {
             StagedVersion version = digest.version(name, written);
-            Checked kept = new Checked(version, bytes, plain.write(version.witness(), out -> {}).orElse(null));
+            Checked kept = new Checked(
+                    version, bytes, plain.write(version.witness(), out -> {}).orElse(null));
             older.forEach(this::discard);
             return kept;
         });
@@ -102,7 +105,7 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
     /** All but the content is known from the name, and the content is checked before it is first handed out. */
     private final class Checked implements StagedFile.Bytes {
         private final StagedVersion version;
-        
+
         /** None if it is lost. */
         private final StagedFile.@Nullable Bytes stored;
 

@@ -64,7 +64,8 @@ public record StagedVersion(String file, long written, long size, String md5, in
     public static final class Digest {
         private final MessageDigest md5 = LocalBytes.newMd5();
         private final CRC32C crc = new CRC32C();
-        private final Supplier<String> tag = Suppliers.memoize(() -> HexFormat.of().formatHex(md5.digest()));
+        private final Supplier<String> tag =
+                Suppliers.memoize(() -> HexFormat.of().formatHex(md5.digest()));
         private CountingOutputStream counted = new CountingOutputStream(OutputStream.nullOutputStream());
 
         public OutputStream of(OutputStream out) {

@@ -73,10 +73,9 @@ class ReadersTest {
         for (int i = 0; i < options.length; i += 2) {
             given.put(options[i], List.of(options[i + 1]));
         }
-        StagedFile file =
-                StageLocation.internal(new FolderStore(), folder.resolve("stage"), "")
-                        .under("f")
-                        .write(out -> out.write(content));
+        StagedFile file = StageLocation.internal(new FolderStore(), folder.resolve("stage"), "")
+                .under("f")
+                .write(out -> out.write(content));
         return executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
             List<String> faults = new ArrayList<>();
             ReadPass pass = new ReadPass(

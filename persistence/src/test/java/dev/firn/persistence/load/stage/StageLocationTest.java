@@ -61,7 +61,8 @@ class StageLocationTest {
     void linksDoNotLeadOut() throws IOException {
         Files.createSymbolicLink(folder.resolve("stage").resolve("up"), folder);
         assertThat(names(stage, null)).hasSize(5);
-        StageLocation external = StageLocation.external(folder.resolve("stage").toUri().toString(), root -> {});
+        StageLocation external =
+                StageLocation.external(folder.resolve("stage").toUri().toString(), root -> {});
         assertThatThrownBy(() -> external.under("up/secret.csv").exact()).hasMessageContaining("link out of the stage");
         assertThatThrownBy(() -> stage.under("up/deep/new.csv").write(out -> {}))
                 .hasMessageContaining("link out of the stage");
@@ -124,13 +125,16 @@ class StageLocationTest {
         assertThat(names(stage.under("c"), null)).isEqualTo(given);
         assertThat(names(stage.under("c/"), null)).isEqualTo(given.subList(1, 4));
         stage.under("c").exact().orElseThrow().delete();
-        assertThat(stage.under("c").list(null)).hasSize(3).allSatisfy(file -> assertThat(file.path()).hasContent("3"));
+        assertThat(stage.under("c").list(null))
+                .hasSize(3)
+                .allSatisfy(file -> assertThat(file.path()).hasContent("3"));
     }
 
     @Test
     void aUrlNamesAFolderOrAPrefix() {
         StageLocation drops = StageLocation.external("file://" + folder.resolve("drops") + "/", root -> {});
-        List.of("a/one.csv", "a/two.json", "ab.csv").forEach(name -> drops.under(name).write(out -> out.write('1')));
+        List.of("a/one.csv", "a/two.json", "ab.csv")
+                .forEach(name -> drops.under(name).write(out -> out.write('1')));
         assertThat(folder.resolve("drops/ab.csv")).hasContent("1");
         assertThat(names(StageLocation.external("file://" + folder.resolve("drops") + "/a", root -> {}), null))
                 .containsExactly("one.csv", "two.json");

@@ -153,8 +153,16 @@ final class Scrape {
         Tags none = Tags.empty();
         counter("firn.scrub.checked.bytes", "Bytes that the scrub has checked", none, damage.scrubbedBytes());
         counter("firn.scrub.passes", "Passes over all data that the scrub has finished", none, damage.scrubPasses());
-        gauge("firn.scrub.damaged.objects", "What its latest pass found damaged or lost", none, damage.damagedObjects());
-        counter("firn.damage.reports", "Times that a statement, upkeep or the scrub met damage", none, damage.reports());
+        gauge(
+                "firn.scrub.damaged.objects",
+                "What its latest pass found damaged or lost",
+                none,
+                damage.damagedObjects());
+        counter(
+                "firn.damage.reports",
+                "Times that a statement, upkeep or the scrub met damage",
+                none,
+                damage.reports());
     }
 
     private void gauge(String name, String meaning, Tags tags, Number value) {

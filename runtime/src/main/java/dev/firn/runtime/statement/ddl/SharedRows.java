@@ -128,7 +128,11 @@ public final class SharedRows {
         Version latest = requireNonNull(snapshot.versions().get(source.id()));
         OptionalLong instant = instant(source);
         return new Clones(store, engine.executor())
-                .of(instant.isPresent() ? store.at(latest, instant.getAsLong()) : latest, draft.id(), context.startedAt(), context.progress().cancellation());
+                .of(
+                        instant.isPresent() ? store.at(latest, instant.getAsLong()) : latest,
+                        draft.id(),
+                        context.startedAt(),
+                        context.progress().cancellation());
     }
 
     private OptionalLong instant(CatalogObject source) {

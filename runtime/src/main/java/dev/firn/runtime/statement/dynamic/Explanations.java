@@ -77,13 +77,15 @@ record Explanations(Engine engine, QueryExecutor queries) {
         }
         try (Snapshot snapshot = engine.node().tables().read(List.of(table))) {
             Layout layout = engine.store()
-                    .image(Objects.requireNonNull(snapshot.versions().get(table.id()))).layout();
+                    .image(Objects.requireNonNull(snapshot.versions().get(table.id())))
+                    .layout();
             return rows(query, definition.mode(), part -> size(layout.live(part)));
         }
     }
 
     private static String size(List<Slice> live) {
-        return Lists.sum(live, Slice::rows) + " rows in " + Lists.sum(live, slice -> slice.fragment().bytes()) + " bytes";
+        return Lists.sum(live, Slice::rows) + " rows in "
+                + Lists.sum(live, slice -> slice.fragment().bytes()) + " bytes";
     }
 
     private static Rows rows(MaintainedQuery query, RefreshMode mode, IntFunction<String> hiddenState) {

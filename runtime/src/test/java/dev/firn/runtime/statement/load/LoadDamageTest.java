@@ -132,7 +132,8 @@ class LoadDamageTest {
         Path segment = stored(".loads").get(0);
         fault.hit(segment);
 
-        assertDamaged("COPY INTO lifts FROM @inbox", "LIFTS", segment.getFileName().toString());
+        assertDamaged(
+                "COPY INTO lifts FROM @inbox", "LIFTS", segment.getFileName().toString());
         assertThat(value("SELECT COUNT(*) FROM lifts")).isEqualTo("1");
 
         sql("TRUNCATE TABLE lifts");

@@ -42,7 +42,8 @@ final class BackupOptions {
         DataFolder.checkReadable(data);
         return with(config, data, checked -> {
             checked.requirePaired();
-            Findings found = verify(checked, 
+            Findings found = verify(
+                    checked,
                     "Restore a backup, or replace the tables concerned. A dynamic table without frozen rows rebuilds"
                             + " its files once a statement or the scrub meets their damage.");
             return String.format(
@@ -100,7 +101,8 @@ final class BackupOptions {
     }
 
     private static void requireJournal(NodeConfig config, Path folder) {
-        if (config.journal() == null && !Files.isRegularFile(folder.resolve("journal").resolve("journal.db"))) {
+        if (config.journal() == null
+                && !Files.isRegularFile(folder.resolve("journal").resolve("journal.db"))) {
             throw new SqlException(
                     ErrorCode.NOT_FOUND,
                     folder + " holds no journal. Check the path; a journal in PostgreSQL needs --config.");
