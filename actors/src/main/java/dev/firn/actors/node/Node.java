@@ -123,19 +123,19 @@ public final class Node implements AutoCloseable {
             membership.enter(cluster);
         }
 
-        CompletableFuture<ActorRef<ShardingEnvelope<Message>>> region = new CompletableFuture<>();
-        Messenger messenger = new Messenger(
-                cluster.system(),
-                (to, message) -> region.join().tell(new ShardingEnvelope<>(to.toString(), message)),
-                RESEND);
+        Routes routes = new Routes();
+        Messenger messenger = new Messenger(cluster.system(), routes, RESEND);
         NodeAssembly assembly = new NodeAssembly(
                 cluster.system(), cluster, messenger, clock.get(), Await.answer(journal), settings, resolver, storage);
         workers.register(assembly::close);
-        region.complete(ClusterSharding.get(cluster.system())
-                .init(Entity.of(ACTORS, context -> assembly.behavior(Address.parse(context.getEntityId())))));
+        ActorRef<ShardingEnvelope<Message>> region = ClusterSharding.get(cluster.system()).init(Entity.of(ACTORS, context -> {
+            Address<?> address = Address.parse(context.getEntityId());
+            return routes.noted(address, assembly.behavior(address));
+        }));
+        routes.through(region);
         parts.register(messenger::close);
         cluster.lost().thenRun(messenger::close);
-        ClusterStatus clusterStatus = new ClusterStatus(cluster, assembly.services, region.join());
+        ClusterStatus clusterStatus = new ClusterStatus(cluster, assembly.services, region);
 
         assembly.services.catalog().current();
         NodeMaintenance maintenance = new NodeMaintenance(assembly.services, MAINTENANCE_PERIOD);
