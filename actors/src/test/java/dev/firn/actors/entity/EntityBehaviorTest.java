@@ -93,10 +93,10 @@ class EntityBehaviorTest {
                         Address.CATALOG, replyTo -> new CatalogMessage.Fetch(0, replyTo))
                 .head();
         CatalogMessage.Entry newer = new CatalogMessage.Entry(
-                "newer", head + 1, Cbor.encode(Map.of("format", 2, "put", "in another way")), null);
+                "newer", head + 1, Cbor.encode(Map.of("format", 3, "put", "in another way")), null);
         rig.messenger()
                 .<CatalogMessage, LongReply>call(Address.CATALOG, replyTo -> new CatalogMessage.Append(newer, replyTo));
-        assertThatThrownBy(() -> rig.catalogs().current()).hasMessageContaining("format catalog/2");
+        assertThatThrownBy(() -> rig.catalogs().current()).hasMessageContaining("format catalog/3");
     }
 
     private void refusedAfter(String name, boolean snapshot, String format, byte[] payload, String message) {

@@ -20,18 +20,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real nodes, with sharding, the network and the machine's clock. */
 class NodeTest {
-    private final FakeStorage storage = new FakeStorage(() -> {
-        throw new IllegalStateException("These tables have no commits.");
-    });
+    private Journal commits;
+    private final FakeStorage storage = new FakeStorage(() -> commits);
     private final FakeQueries queries = new FakeQueries(() -> System.currentTimeMillis() * 1000, storage);
 
     @TempDir
     Path folder;
+
+    @BeforeEach
+    void openJournal() {
+        commits = Journal.open(folder.resolve("journal"));
+    }
+
+    @AfterEach
+    void closeJournal() {
+        commits.close();
+    }
 
     private Node start(String name) {
         return Node.start(Rig.settings(folder, folder.resolve(name)), queries, storage, null);

@@ -31,17 +31,15 @@ public enum Safeguard {
         code.set(store, new InsnNode(Opcodes.POP));
     }
 
-    /** Numbers the offered events from wherever the actor's last one is, whatever their writer believes. */
+    /** Stores the offered events over any that have their numbers, wherever the actor's head is. */
     private static void appendAnywhere(InsnList code) {
-        String offered =
-                "SELECT * FROM unnest(?::text[], ?::bigint[], ?::text[], ?::bytea[]) AS o (actor, sequence, format, payload)";
+        String fence = " AND heads.sequence = expected";
         LdcInsnNode sql = (LdcInsnNode) Patch.first(
                 code,
                 one -> one instanceof LdcInsnNode constant
-                        && constant.cst.toString().contains(offered));
-        sql.cst = sql.cst.toString().replace(offered, """
-        SELECT actor, coalesce(heads.sequence, 0) + row_number() OVER (PARTITION BY actor ORDER BY o.sequence) AS sequence,
-          format, payload
-        FROM (%s) AS o LEFT JOIN heads USING (actor)""".formatted(offered));
+                        && constant.cst.toString().contains(fence));
+        String overwrite = " ON CONFLICT (actor, sequence) DO UPDATE"
+                + " SET format = excluded.format, payload = excluded.payload, checksum = excluded.checksum";
+        sql.cst = sql.cst.toString().replace(fence, "").replace("(TABLE accepted)),", "(TABLE accepted)" + overwrite + "),");
     }
 }

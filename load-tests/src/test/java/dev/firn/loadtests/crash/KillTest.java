@@ -154,7 +154,7 @@ class KillTest {
                         DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("data/journal/journal.db"));
                 Statement statement = journal.createStatement();
                 ResultSet rows = statement.executeQuery(
-                        "SELECT actor, max(sequence) FROM events WHERE format = 'refreshed/1' GROUP BY actor")) {
+                        "SELECT actor, max(sequence) FROM events WHERE format = 'refreshed/2' GROUP BY actor")) {
             while (rows.next()) {
                 sequences.put(rows.getString(1), rows.getLong(2));
             }

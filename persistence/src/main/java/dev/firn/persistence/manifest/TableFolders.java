@@ -5,13 +5,16 @@ import com.google.common.cache.CacheBuilder;
 import dev.firn.persistence.store.FileChecksum;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
+import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.StoredCbor;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 
@@ -50,7 +53,13 @@ public final class TableFolders {
     }
 
     public WriteAttempt begin(String table) {
-        return new WriteAttempt(this, table, clock.getAsLong());
+        long now = clock.getAsLong();
+        return new WriteAttempt(this, table, now, now + "-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + "-");
+    }
+
+    /** Goes on with the attempt of an edit that has no file of its own name. Closing it unfinished would discard the edit. */
+    public WriteAttempt resume(String table, Edit edit) {
+        return new WriteAttempt(this, table, edit.startedAt(), edit.name());
     }
 
     /** How many bytes of descriptions it has read from the store. */

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -20,7 +19,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * One try at writing some files of a table. Their names start with the time at which it began, which is how a sweep
@@ -37,12 +35,11 @@ public final class WriteAttempt implements AutoCloseable {
     private int files;
     private boolean finished;
 
-    WriteAttempt(TableFolders folders, String table, long startedAt) {
+    WriteAttempt(TableFolders folders, String table, long startedAt, String prefix) {
         this.folders = folders;
         this.table = table;
         this.startedAt = startedAt;
-        prefix = startedAt + "-"
-                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + "-";
+        this.prefix = prefix;
     }
 
     /** When the attempt that wrote a file began; nothing for a file that is not Firn's. */

@@ -4,6 +4,7 @@ import dev.firn.persistence.batch.RowBatch;
 import dev.firn.persistence.executor.ScanSource;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.CommitLog;
+import dev.firn.persistence.manifest.EditRecord;
 import dev.firn.persistence.manifest.Extent;
 import dev.firn.persistence.manifest.InlineRows;
 import dev.firn.persistence.manifest.Layout;
@@ -21,6 +22,7 @@ import dev.firn.persistence.store.Store;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.PendingChanges;
+import dev.firn.persistence.version.StoredCbor;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -283,6 +285,20 @@ public final class TableStore {
         try (WriteAttempt attempt = folders.begin(table)) {
             return Version.of(table, number, manifest.write(attempt, checkpoint, sequence, totals));
         }
+    }
+
+    /** The same edit with its record in a file, where it takes no room in a commit. */
+    public Edit inFile(String table, Edit edit) {
+        byte[] record = edit.record();
+        if (record == null) {
+            return edit;
+        }
+        WriteAttempt attempt = folders.resume(table, edit);
+        String name = attempt.describe("edit", StoredCbor.decode(record, EditRecord.class));
+        attempt.finish();
+        EditTotals was = edit.totals();
+        EditTotals totals = new EditTotals(1, 1, was.positions(), was.inserted(), was.deleted(), was.bytes(), 0);
+        return new Edit(name, edit.startedAt(), edit.offset(), totals, null);
     }
 
     /** Deletes the files of an edit that is known not to have been committed. */

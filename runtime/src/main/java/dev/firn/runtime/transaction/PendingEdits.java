@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one transaction has written to one table. */
 final class PendingEdits {
-    private static final int MANY_EDITS = 48;
+    private static final int MANY_EDITS = 64;
     private static final long MANY_BYTES = 4L * Edit.MAX_ROW_BYTES;
 
     private final Engine engine;
@@ -60,11 +60,17 @@ final class PendingEdits {
         added.forEach(edit -> edits.add(edit.after(edits)));
     }
 
-    /** Keeps the edits few and small, since each statement reads them all. A failure changes nothing. */
+    /** Keeps the edits few and their commit small, since each statement reads them all. A failure changes nothing. */
     void merge(Cancellation cancellation) {
-        if (edits.size() < MANY_EDITS && EditTotals.of(edits).inlineBytes() < MANY_BYTES) {
-            return;
+        for (int i = 0; i < edits.size() && EditTotals.of(edits).inlineBytes() > MANY_BYTES; i++) {
+            edits.set(i, engine.store().inFile(table.id(), edits.get(i)));
         }
+        if (edits.size() >= MANY_EDITS) {
+            fold(cancellation);
+        }
+    }
+
+    private void fold(Cancellation cancellation) {
         int first = firstToFold();
         List<Edit> last = edits.subList(first, edits.size());
         Optional<Edit> folded;

@@ -123,8 +123,9 @@ class ReleasedDataTest {
             kit.firn().close();
             assertThat(files(data))
                     .filteredOn(file -> file.toString().matches("(stages|tables/\\w+/(stage|loaded))/.*"))
-                    .hasSize(6)
-                    .allMatch(file -> FileChecksum.in(file.toString()).isPresent());
+                    .filteredOn(file -> !file.toString().endsWith(".listed"))
+.hasSize(6)
+.allMatch(file -> FileChecksum.in(file.toString()).isPresent());
         }
     }
 

@@ -79,6 +79,19 @@ class StreamTest {
     }
 
     @Test
+    void aTransactionOfSeveralMegabytesShowsItsInsertsAsTheyWereMade() {
+        kit.run("""
+                CREATE TABLE pages (n INT, body VARCHAR);
+                CREATE STREAM new_pages ON TABLE pages APPEND_ONLY = TRUE;
+                BEGIN;
+                INSERT INTO pages SELECT 0, REPEAT('x', 100) FROM TABLE(GENERATOR(ROWCOUNT => 3000));
+                """ + "UPDATE pages SET n = n + 1;".repeat(8) + "COMMIT");
+
+        assertThat(kit.query("SELECT n, COUNT(*) FROM new_pages GROUP BY n")).containsExactly(List.of("0", "3000"));
+        assertThat(kit.query("SELECT n, COUNT(*) FROM pages GROUP BY n")).containsExactly(List.of("8", "3000"));
+    }
+
+    @Test
     void aTransactionSeesOneWindowAndOthersWaitToConsume() {
         kit.run(
                 "CREATE TABLE gates (n INT); CREATE TABLE counted (n INT); CREATE STREAM passed ON TABLE gates; INSERT INTO gates VALUES (1)");
