@@ -128,10 +128,11 @@ public final class Node implements AutoCloseable {
         NodeAssembly assembly = new NodeAssembly(
                 cluster.system(), cluster, messenger, clock.get(), Await.answer(journal), settings, resolver, storage);
         workers.register(assembly::close);
-        ActorRef<ShardingEnvelope<Message>> region = ClusterSharding.get(cluster.system()).init(Entity.of(ACTORS, context -> {
-            Address<?> address = Address.parse(context.getEntityId());
-            return routes.noted(address, assembly.behavior(address));
-        }));
+        ActorRef<ShardingEnvelope<Message>> region = ClusterSharding.get(cluster.system())
+                .init(Entity.of(ACTORS, context -> {
+                    Address<?> address = Address.parse(context.getEntityId());
+                    return routes.noted(address, assembly.behavior(address));
+                }));
         routes.through(region);
         parts.register(messenger::close);
         cluster.lost().thenRun(messenger::close);

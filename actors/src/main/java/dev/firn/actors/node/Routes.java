@@ -31,7 +31,7 @@ final class Routes implements BiConsumer<Address<?>, Message> {
 
     @Override
     public void accept(Address<?> to, Message message) {
-        ActorRef<Message> local = message instanceof TableMessage.Write  ? localTables.get(to.id()) : null;
+        ActorRef<Message> local = message instanceof TableMessage.Write ? localTables.get(to.id()) : null;
         if (local == null) {
             region.join().tell(new ShardingEnvelope<>(to.toString(), message));
         } else {
@@ -58,7 +58,8 @@ final class Routes implements BiConsumer<Address<?>, Message> {
         }
 
         @Override
-        public Behavior<Message> aroundSignal(TypedActorContext<Message> context, Signal signal, SignalTarget<Message> target) {
+        public Behavior<Message> aroundSignal(
+                TypedActorContext<Message> context, Signal signal, SignalTarget<Message> target) {
             if (signal instanceof PostStop) {
                 localTables.remove(table, context.asJava().getSelf());
             }

@@ -40,6 +40,9 @@ public enum Safeguard {
                         && constant.cst.toString().contains(fence));
         String overwrite = " ON CONFLICT (actor, sequence) DO UPDATE"
                 + " SET format = excluded.format, payload = excluded.payload, checksum = excluded.checksum";
-        sql.cst = sql.cst.toString().replace(fence, "").replace("(TABLE accepted)),", "(TABLE accepted)" + overwrite + "),");
+        sql.cst = sql.cst
+                .toString()
+                .replace(fence, "")
+                .replace("(TABLE accepted)),", "(TABLE accepted)" + overwrite + "),");
     }
 }

@@ -54,7 +54,12 @@ public final class TableFolders {
 
     public WriteAttempt begin(String table) {
         long now = clock.getAsLong();
-        return new WriteAttempt(this, table, now, now + "-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + "-");
+        return new WriteAttempt(
+                this,
+                table,
+                now,
+                now + "-"
+                        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + "-");
     }
 
     /** Goes on with the attempt of an edit that has no file of its own name. Closing it unfinished would discard the edit. */

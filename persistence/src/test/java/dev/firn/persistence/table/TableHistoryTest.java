@@ -90,7 +90,8 @@ class TableHistoryTest extends StoredTableTest {
                                     from,
                                     from + random.nextInt(6),
                                     kind < 22 ? null : "note " + random.nextInt());
-            edit.map(made -> random.nextInt(8) == 0 ? store.inFile(table, made) : made).ifPresent(made -> edits.add(made.after(edits)));
+            edit.map(made -> random.nextInt(8) == 0 ? store.inFile(table, made) : made)
+                    .ifPresent(made -> edits.add(made.after(edits)));
         }
         if (edits.size() > 2 && random.nextBoolean()) {
             List<List<Object>> before = rows(version.over(edits), w -> Plan.Scan.of(source, FIELDS));

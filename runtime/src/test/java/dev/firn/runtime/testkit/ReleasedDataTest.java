@@ -124,8 +124,8 @@ class ReleasedDataTest {
             assertThat(files(data))
                     .filteredOn(file -> file.toString().matches("(stages|tables/\\w+/(stage|loaded))/.*"))
                     .filteredOn(file -> !file.toString().endsWith(".listed"))
-.hasSize(6)
-.allMatch(file -> FileChecksum.in(file.toString()).isPresent());
+                    .hasSize(6)
+                    .allMatch(file -> FileChecksum.in(file.toString()).isPresent());
         }
     }
 
