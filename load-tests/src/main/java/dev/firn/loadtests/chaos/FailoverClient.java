@@ -17,6 +17,8 @@ final class FailoverClient implements AutoCloseable {
             ErrorCode.UNAVAILABLE,
             ErrorCode.SESSION_GONE,
             ErrorCode.CONFLICT,
+            // A request that was resent while its node stopped. Its outcome is unknown, as with UNAVAILABLE.
+            ErrorCode.ALREADY_APPLIED,
             ErrorCode.STORAGE,
             ErrorCode.CANCELLED,
             ErrorCode.LOCK_TIMEOUT,

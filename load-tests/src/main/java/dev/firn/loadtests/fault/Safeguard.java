@@ -31,7 +31,7 @@ public enum Safeguard {
         code.set(store, new InsnNode(Opcodes.POP));
     }
 
-    /** Stores the offered events over any that have their numbers, wherever the actor's head is. */
+    /** Stores the offered events over any that have their numbers, wherever the actor's head is. Registers stay fenced. */
     private static void appendAnywhere(InsnList code) {
         String fence = " AND heads.sequence = expected";
         LdcInsnNode sql = (LdcInsnNode) Patch.first(
@@ -42,7 +42,7 @@ public enum Safeguard {
                 + " SET format = excluded.format, payload = excluded.payload, checksum = excluded.checksum";
         sql.cst = sql.cst
                 .toString()
-                .replace(fence, "")
+                .replace(fence, " AND (heads.sequence = expected OR heads.actor LIKE '%-%')")
                 .replace("(TABLE accepted)),", "(TABLE accepted)" + overwrite + "),");
     }
 }
