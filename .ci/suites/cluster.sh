@@ -108,7 +108,7 @@ expect 16 "${one[@]}" -e "$loads UPDATE catches SET kilos = 11 WHERE boat = 3; $
 "$firn" backup --config "$work/1.conf" --data "$work/data1" "$work/backup"
 
 "$firn" check --config "$work/1.conf" --data "$work/data1"
-staged=$(bucket '' | grep -o 'firn/stages/[^<]*\.staged')
+staged=$(bucket '' | grep -o 'firn/stages/[^<]*\.staged<' | tr -d '<')
 bucket "/$staged" -X PUT --data-binary 'other bytes'
 if "$firn" check --config "$work/1.conf" --data "$work/data1" 2>"$work/check.out"; then exit 1; fi
 grep -F "${staged#firn/}" "$work/check.out"
