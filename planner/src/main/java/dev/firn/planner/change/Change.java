@@ -1,5 +1,7 @@
 package dev.firn.planner.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
@@ -10,6 +12,10 @@ import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.LongVector;
+import dev.firn.planner.vector.VectorWriter;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -21,7 +27,7 @@ import java.util.function.UnaryOperator;
  */
 public record Change(Plan rows, Column weight, boolean insertOnly) {
     private static final InternalOperation SIGNED =
-            new InternalOperation("signed", "CASE WHEN %2$s > 0 THEN %1$s ELSE -%1$s END");
+            new InternalOperation("signed", "CASE WHEN %2$s > 0 THEN %1$s ELSE -%1$s END", Change::signed);
 
     /** Rows that all have one weight. */
     public static Change of(Plan rows, int sign) {
@@ -88,5 +94,21 @@ public record Change(Plan rows, Column weight, boolean insertOnly) {
     /** The value's contribution to a sum: negated in a deleted row. */
     public Expr signed(Expr value) {
         return insertOnly ? value : SIGNED.of(value.type(), value, weight);
+    }
+
+    private static ColumnVector signed(List<ColumnVector> args, SqlType type, int rows) {
+        ColumnVector values = args.get(0);
+        LongVector weights = (LongVector) args.get(1);
+        VectorWriter signed = new VectorWriter(type, rows);
+        for (int row = 0; row < rows; row++) {
+            if (weights.units(row) > 0 || values.isNull(row)) {
+                signed.copy(row, values, row);
+            } else if (values instanceof LongVector longs) {
+                signed.setUnits(row, Math.negateExact(longs.units(row)));
+            } else {
+                signed.set(row, ((BigDecimal) requireNonNull(values.get(row))).negate());
+            }
+        }
+        return signed.build();
     }
 }

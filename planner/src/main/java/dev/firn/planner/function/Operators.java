@@ -17,6 +17,7 @@ import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.JavaForm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -228,6 +229,6 @@ public final class Operators {
 
     /** An expression that fails the statement when it is evaluated. */
     public static Expr raising(ErrorCode code, String message, SqlType type) {
-        return new InternalOperation("ERROR", Sql.raise(code, "%1$s")).of(type, Expr.Literal.text(message));
+        return new InternalOperation("ERROR", Sql.raise(code, "%1$s"), JavaForm.FAILING).of(type, Expr.Literal.text(message));
     }
 }

@@ -1,7 +1,9 @@
 package dev.firn.planner.plan;
 
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.AggregationForm;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An aggregate or window function. Implementations are values: equal functions print alike. */
 public interface Aggregation {
@@ -35,4 +37,9 @@ public interface Aggregation {
 
     /** DuckDB SQL for the call, under the rules of {@link Operation#sql}. */
     String sql(Expr.Aggregate call, Parts parts, Width width);
+
+    /** How the inline executor computes it; none if only DuckDB can. */
+    default @Nullable AggregationForm javaForm() {
+        return null;
+    }
 }

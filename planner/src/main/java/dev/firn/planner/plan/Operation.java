@@ -1,7 +1,9 @@
 package dev.firn.planner.plan;
 
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.JavaForm;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a scalar {@link Expr.Call} does. Implementations are values: equal operations print alike. */
 public interface Operation {
@@ -18,6 +20,11 @@ public interface Operation {
     /** As {@link #sql}, with errors that say where they arose. */
     default String sql(Expr.Call call, List<String> args, Width width, ErrorDetail detail) {
         return sql(call, args, width);
+    }
+
+    /** How the inline executor computes it; none if only DuckDB can. */
+    default @Nullable JavaForm javaForm() {
+        return null;
     }
 
     /** Whether it only converts its first argument to the call's type, in the session's time zone if one is needed. */

@@ -14,6 +14,7 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.vector.JavaForm;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,7 @@ import java.util.Set;
 final class SubqueryJoins {
     private static final InternalOperation TWO_ROWS = new InternalOperation(
             "more than one row",
-            Sql.raise(ErrorCode.SUBQUERY_ROWS, Sql.text("Single-row subquery returns more than one row.")));
+            Sql.raise(ErrorCode.SUBQUERY_ROWS, Sql.text("Single-row subquery returns more than one row.")), JavaForm.FAILING);
 
     private final Plan input;
     private Plan joined;

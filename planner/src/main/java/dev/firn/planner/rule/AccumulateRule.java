@@ -19,6 +19,7 @@ import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.vector.JavaForm;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,7 @@ import java.util.Optional;
  */
 public final class AccumulateRule extends StatefulRule {
     private static final InternalOperation BELOW_ZERO = new InternalOperation(
-            "broken count", Sql.raise(ErrorCode.ROW_ID_CHECK, Sql.text("More rows left a group than it had.")));
+            "broken count", Sql.raise(ErrorCode.ROW_ID_CHECK, Sql.text("More rows left a group than it had.")), JavaForm.FAILING);
     private static final Expr.Literal ZERO = Expr.Literal.count(0);
 
     private final List<Column> groups;

@@ -1,12 +1,10 @@
 package dev.firn.planner.type;
 
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.util.Arrays;
 
 /** The executor's order of values, for the types whose ranges prune files. */
 public final class ValueOrder {
@@ -24,9 +22,20 @@ public final class ValueOrder {
     @SuppressWarnings("unchecked") // Every covered class is comparable with itself.
     public static int compare(Object first, Object second) {
         if (first instanceof String a && second instanceof String b) {
-            return Arrays.compareUnsigned(a.getBytes(StandardCharsets.UTF_8), b.getBytes(StandardCharsets.UTF_8));
+            return compareText(a, b);
         }
         return ((Comparable<Object>) first).compareTo(second);
+    }
+
+    /** By code point, as UTF-8 bytes sort. */
+    public static int compareText(String first, String second) {
+        int shared = Math.min(first.length(), second.length());
+        for (int i = 0; i < shared; i++) {
+            if (first.charAt(i) != second.charAt(i)) {
+                return Integer.compare(first.codePointAt(i), second.codePointAt(i));
+            }
+        }
+        return first.length() - second.length();
     }
 
     /** Reads a value of a covered type as the executor prints it. */

@@ -10,6 +10,10 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.JavaForm;
+import dev.firn.planner.vector.VectorTable;
+import dev.firn.planner.vector.VectorWriter;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -132,8 +136,23 @@ public final class Kernel {
                     width -> template.apply(width, width.hasNanos() ? sql(settings, type, args, width) : self),
                     type,
                     args,
-                    errorSite);
+                    errorSite,
+                    javaForm(settings));
         });
+    }
+
+    private JavaForm javaForm(Settings settings) {
+        return (args, type, rows) -> {
+            List<SqlType> types = Lists.map(args, ColumnVector::type);
+            CancelScope scope = CancelScope.current();
+            VectorTable table = new VectorTable(args, rows);
+            VectorWriter results = new VectorWriter(type, rows);
+            for (int row = 0; row < rows; row++) {
+                scope.check();
+                results.set(row, apply(new Inputs(table.row(row), types, type, settings)));
+            }
+            return results.build();
+        };
     }
 
     private Optional<Expr> fold(Settings settings, SqlType type, List<Expr> args) {

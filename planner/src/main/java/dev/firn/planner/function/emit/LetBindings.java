@@ -24,6 +24,7 @@ public final class LetBindings {
     /** Below this many nodes a value is simply repeated, which leaves it in sight of the rewrites. */
     private static final int SMALL = 8;
 
+    private static final String LET = "LET";
     private static final AtomicLong PLACEHOLDERS = new AtomicLong();
 
     private record Variable(long number) implements Operation {
@@ -81,7 +82,7 @@ public final class LetBindings {
         List<Expr> subqueries = subqueries(open).distinct().toList();
         List<Expr> bound = Lists.concat(List.of(placeholder), subqueries);
         Expr lambda = lambda(Lists.map(bound, Expr::type), variables -> replace(open, bound, variables));
-        return Template.call("LET", "invoke($*)", lambda.type(), Lists.concat(List.of(lambda, value), subqueries));
+        return Template.call(LET, "invoke($*)", lambda.type(), Lists.concat(List.of(lambda, value), subqueries));
     }
 
     public static Expr let(Expr first, Expr second, BinaryOperator<Expr> body) {
@@ -119,6 +120,26 @@ public final class LetBindings {
 
     private static Expr placeholder(SqlType type) {
         return variable(PLACEHOLDERS.decrementAndGet(), type);
+    }
+
+    /** Whether it is a call that {@link #let} made: a lambda, and then the values of its parameters. */
+    public static boolean isLet(Expr.Call call) {
+        return call.operation().name().equals(LET);
+    }
+
+    /** A lambda's parameters as columns, whose ids no other column has. */
+    public static List<Column> parameters(Expr.Call lambda) {
+        Lambda bound = (Lambda) lambda.operation();
+        return Lists.generate(bound.count, i -> column(bound.first + i));
+    }
+
+    /** The one of the {@link #parameters} that a variable reads. */
+    public static Column asColumn(Expr.Call variable) {
+        return column(((Variable) variable.operation()).number);
+    }
+
+    private static Column column(long variable) {
+        return new Column(-1 - variable, "variable", SqlType.NULL);
     }
 
     static boolean isLambda(Expr expr) {

@@ -12,6 +12,7 @@ import dev.firn.planner.plan.Operation;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.JavaForm;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -33,7 +34,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param texts one for each {@link Width}. Times are as that width holds them: see {@link TimeTemplate}
  */
-public record Template(String name, Map<Width, String> texts, boolean isVolatile, ErrorSite errorSite)
+public record Template(
+        String name,
+        Map<Width, String> texts,
+        boolean isVolatile,
+        ErrorSite errorSite,
+        @Nullable JavaForm javaForm)
         implements Operation {
     /**
      * What an error names.
@@ -49,7 +55,7 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
     private static final int MOST_NAMED = 3;
 
     private Template(String name, String sql, boolean isVolatile) {
-        this(name, texts(width -> sql, false), isVolatile, new ErrorSite(name, null));
+        this(name, texts(width -> sql, false), isVolatile, new ErrorSite(name, null), null);
     }
 
     /** Where no time is involved, nanoseconds change nothing. */
@@ -73,17 +79,38 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
 
     /** For SQL that differs between the widths. */
     public static Expr call(String name, Function<Width, String> sql, SqlType type, List<Expr> args) {
-        return call(name, sql, type, args, new ErrorSite(name, null));
+        return call(name, sql, type, args, new ErrorSite(name, null), null);
     }
 
-    static Expr call(String name, Function<Width, String> sql, SqlType type, List<Expr> args, ErrorSite errorSite) {
+    static Expr call(
+            String name,
+            Function<Width, String> sql,
+            SqlType type,
+            List<Expr> args,
+            ErrorSite errorSite,
+            @Nullable JavaForm form) {
         boolean timed = type.holdsTimeOfDay()
                 || args.stream().anyMatch(arg -> arg.type().holdsTimeOfDay());
-        return new Expr.Call(new Template(name, texts(sql, timed), false, errorSite), args, type);
+        return new Expr.Call(new Template(name, texts(sql, timed), false, errorSite, form), args, type);
     }
 
     public static Expr volatileCall(String name, String sql, SqlType type, Expr... args) {
         return new Expr.Call(new Template(name, sql, true), List.of(args), type);
+    }
+
+    /** The Java form is left out: it computes what the texts do. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Template that
+                && name.equals(that.name)
+                && texts.equals(that.texts)
+                && isVolatile == that.isVolatile
+                && errorSite.equals(that.errorSite);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
     }
 
     @Override

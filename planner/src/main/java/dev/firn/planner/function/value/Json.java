@@ -3,8 +3,8 @@ package dev.firn.planner.function.value;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.ValueOrder;
 import java.math.BigDecimal;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,21 +31,12 @@ public final class Json {
     /** SQL's NULL, which only an array can hold. */
     public static final Object UNDEFINED = Null.SQL;
 
-    /** By code point, as UTF-8 bytes sort. */
-    private static final Comparator<String> KEY_ORDER = (left, right) -> {
-        int shared = Math.min(left.length(), right.length());
-        for (int i = 0; i < shared; i++) {
-            if (left.charAt(i) != right.charAt(i)) {
-                return Integer.compare(left.codePointAt(i), right.codePointAt(i));
-            }
-        }
-        return left.length() - right.length();
-    };
+    
 
     private Json() {}
 
     public static Map<String, Object> object() {
-        return new TreeMap<>(KEY_ORDER);
+        return new TreeMap<>(ValueOrder::compareText);
     }
 
     /** The members of a node, if it is an object. */

@@ -1,0 +1,125 @@
+package dev.firn.planner.inline;
+
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.vector.BeyondInline;
+import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.Vectors;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An operator's rows. A column is computed when it is first read, so those that nothing reads cost nothing. */
+public abstract class LazyRows {
+    private final int size;
+    private final Map<Column, ColumnVector> known = new HashMap<>();
+
+    protected LazyRows(int size) {
+        this.size = size;
+    }
+
+    /** The function gives null for a column that the relation lacks. */
+    public static LazyRows of(int size, Function<Column, @Nullable ColumnVector> columns) {
+        return new LazyRows(size) {
+            @Override
+            protected @Nullable ColumnVector compute(Column column) {
+                return columns.apply(column);
+            }
+        };
+    }
+
+    static LazyRows of(List<Column> columns, List<ColumnVector> vectors, int size) {
+        return of(size, column -> {
+            int place = columns.indexOf(column);
+            return place < 0 ? null : vectors.get(place);
+        });
+    }
+
+    /** Null if it has no such column. */
+    protected abstract @Nullable ColumnVector compute(Column column);
+
+    public final int size() {
+        return size;
+    }
+
+    final @Nullable ColumnVector find(Column column) {
+        ColumnVector vector = known.get(column);
+        if (vector == null) {
+            vector = compute(column);
+            if (vector != null) {
+                known.put(column, vector);
+            }
+        }
+        return vector;
+    }
+
+    public final ColumnVector vector(Column column) {
+        ColumnVector vector = find(column);
+        if (vector == null) {
+            throw new BeyondInline("a lateral join");
+        }
+        return vector;
+    }
+
+    /** These rows, in this order. A place of -1 gives NULLs. */
+    public LazyRows take(int[] rows) {
+        return new Taken(this, rows);
+    }
+
+    /** As {@link #take}, for places that rise. */
+    final LazyRows only(int[] rows) {
+        return rows.length == size ? this : take(rows);
+    }
+
+    /** Its columns, and those of another with as many rows. */
+    final LazyRows beside(LazyRows other) {
+        return of(size, column -> {
+            ColumnVector own = find(column);
+            return own == null ? other.find(column) : own;
+        });
+    }
+
+    /** The rows of parts that have the same columns, end to end. */
+    static LazyRows concat(List<Column> columns, List<LazyRows> parts) {
+        return parts.size() == 1
+                ? parts.get(0)
+                : of(
+                        (int) Lists.sum(parts, LazyRows::size),
+                        column -> columns.contains(column)
+                                ? Vectors.concat(column.type(), Lists.map(parts, part -> part.vector(column)))
+                                : null);
+    }
+
+    /** The rows at some places of a list of rows, where -1 stays -1. */
+    public static int[] composed(int[] rows, int[] places) {
+        int[] both = new int[places.length];
+        for (int i = 0; i < both.length; i++) {
+            both[i] = places[i] < 0 ? -1 : rows[places[i]];
+        }
+        return both;
+    }
+
+    private static final class Taken extends LazyRows {
+        private final LazyRows whole;
+        private final int[] rows;
+
+        Taken(LazyRows whole, int[] rows) {
+            super(rows.length);
+            this.whole = whole;
+            this.rows = rows;
+        }
+
+        @Override
+        protected @Nullable ColumnVector compute(Column column) {
+            ColumnVector all = whole.find(column);
+            return all == null ? null : all.take(rows);
+        }
+
+        @Override
+        public LazyRows take(int[] places) {
+            return new Taken(whole, composed(rows, places));
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package dev.firn.planner.vector;
+
+/** A step cannot run in the JVM, and so goes to DuckDB. The message is the reason that the history shows. */
+public final class BeyondInline extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public BeyondInline(String reason) {
+        super(reason, null, false, false);
+    }
+
+    public static BeyondInline size() {
+        return new BeyondInline("a large step");
+    }
+}
