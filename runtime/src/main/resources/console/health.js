@@ -32,10 +32,10 @@ export function tableHealth(table) {
   if (table.state === "SUSPENDED") {
     return "suspended";
   }
-  if (table.target_lag_sec == null || table.lag_sec == null) {
+  if (table.target_lag_ms == null || table.lag_sec == null) {
     return "idle";
   }
-  const share = table.lag_sec / table.target_lag_sec;
+  const share = (table.lag_sec * 1000) / table.target_lag_ms;
   return share > 1 ? "late" : share > NEAR ? "near" : "fresh";
 }
 
@@ -49,7 +49,7 @@ export function trouble(table) {
 /** @param {import("./ui.js").Row} table */
 export function target(table) {
   if (table.target_lag_type !== "DOWNSTREAM") {
-    return duration(table.target_lag_sec);
+    return duration(table.target_lag_ms / 1000);
   }
-  return table.target_lag_sec == null ? "Downstream" : `${duration(table.target_lag_sec)}, from downstream`;
+  return table.target_lag_ms == null ? "Downstream" : `${duration(table.target_lag_ms / 1000)}, from downstream`;
 }

@@ -5,7 +5,11 @@ CREATE DYNAMIC TABLE bad TARGET_LAG = 'soon' AS SELECT cm FROM snowfall;
 ! TARGET_LAG must be
 ! 'soon'
 CREATE DYNAMIC TABLE bad TARGET_LAG = '0 seconds' AS SELECT cm FROM snowfall;
-! from '1 second'
+! from '100 milliseconds'
+CREATE DYNAMIC TABLE bad TARGET_LAG = '99 ms' AS SELECT cm FROM snowfall;
+! from '100 milliseconds'
+CREATE DYNAMIC TABLE bad TARGET_LAG = '999999999999 days' AS SELECT cm FROM snowfall;
+! to '3650 days'
 CREATE DYNAMIC TABLE bad TARGET_LAGG = '1 day' AS SELECT cm FROM snowfall;
 ! Did you mean TARGET_LAG?
 CREATE DYNAMIC TABLE bad WAREHOUSE = nowhere AS SELECT cm FROM snowfall;

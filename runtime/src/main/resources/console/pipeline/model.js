@@ -29,8 +29,9 @@ const KINDS = {
     summary:
       facts.lag_sec == null
         ? ""
-        : duration(facts.lag_sec) + (facts.target_lag_sec == null ? " old" : ` of ${duration(facts.target_lag_sec)}`),
-    share: facts.target_lag_sec ? facts.lag_sec / facts.target_lag_sec : undefined,
+        : duration(facts.lag_sec) +
+          (facts.target_lag_ms == null ? " old" : ` of ${duration(facts.target_lag_ms / 1000)}`),
+    share: facts.target_lag_ms ? (facts.lag_sec * 1000) / facts.target_lag_ms : undefined,
     running: facts.executing_refresh_query_id != null,
     trouble: trouble(facts),
     details: [

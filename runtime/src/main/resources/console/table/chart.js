@@ -33,7 +33,8 @@ function series(lags, state, since) {
     const from = Math.min(at, Math.max(since, at - lag * 1000));
     known.unshift([from, lag - (at - from) / 1000]);
   }
-  return [known.map(([at]) => at / 1000), known.map(([, lag]) => lag), known.map(() => state.target_lag_sec)];
+  const target = state.target_lag_ms == null ? null : state.target_lag_ms / 1000;
+  return [known.map(([at]) => at / 1000), known.map(([, lag]) => lag), known.map(() => target)];
 }
 
 /** @param {number} width @returns {uPlot.Options} */

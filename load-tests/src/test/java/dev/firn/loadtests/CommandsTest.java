@@ -27,6 +27,7 @@ class CommandsTest {
             strings = {
                 "graph --depth 4 --width 3 --seconds 1",
                 "traffic --seconds 1",
+                "chain --seconds 1 --warm-up 0",
                 "tables --tables 10 --changing 100 --seconds 1"
             })
     void eachLoadRunVerifiesItsTables(String command) {

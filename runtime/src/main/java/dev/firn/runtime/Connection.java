@@ -4,6 +4,8 @@ import akka.Done;
 import akka.NotUsed;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
+import akka.stream.KillSwitches;
+import akka.stream.javadsl.Keep;
 import akka.stream.javadsl.Source;
 import dev.firn.actors.api.Command;
 import dev.firn.actors.api.Subscription;
@@ -109,11 +111,16 @@ public final class Connection implements AutoCloseable {
     public Source<Subscription.Batch, NotUsed> changes(String table, Subscription.Start start) {
         Supplier<ChangeFeed> feeds = FirnException.translating(() -> connection.subscribe(table, start));
         return Source.unfoldResourceAsync(
-                () -> CompletableFuture.completedFuture(feeds.get()),
-                feed -> feed.next().handle(Connection::batchOrEnd),
-                feed -> {
-                    feed.close();
-                    return CompletableFuture.completedFuture(Done.done());
+                        () -> CompletableFuture.completedFuture(feeds.get()),
+                        feed -> feed.next().handle(Connection::batchOrEnd),
+                        feed -> {
+                            feed.close();
+                            return CompletableFuture.completedFuture(Done.done());
+                        })
+                .viaMat(KillSwitches.single(), Keep.right())
+                .watchTermination((killSwitch, ended) -> {
+                    connection.background().stream(ended, killSwitch::shutdown);
+                    return NotUsed.getInstance();
                 });
     }
 

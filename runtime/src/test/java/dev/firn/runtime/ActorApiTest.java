@@ -129,10 +129,12 @@ class ActorApiTest {
         assertThat(refreshed.frontier().orElseThrow().inputs()).isEqualTo(Map.of(base.name(), base.version()));
         assertThat(refreshed.rows()).isEqualTo(1);
 
-        Lag second = Lag.of(Duration.ofSeconds(1));
-        assertThat(this.<TableInfo>ask(replyTo -> new Command.Alter("totals", second, "compute_wh", replyTo))
+        assertThatThrownBy(() -> Lag.of(Duration.ofMillis(99))).hasMessageContaining("from 100 up");
+        assertThatThrownBy(() -> Lag.of(Duration.ofNanos(100_000_001))).hasMessageContaining("whole number");
+        Lag least = Lag.of(Duration.ofMillis(100));
+        assertThat(this.<TableInfo>ask(replyTo -> new Command.Alter("totals", least, "compute_wh", replyTo))
                         .schedule())
-                .hasValue(new TableInfo.Schedule(second, "COMPUTE_WH", false, Optional.empty()));
+                .hasValue(new TableInfo.Schedule(least, "COMPUTE_WH", false, Optional.empty()));
         assertThat(this.<TableInfo>ask(replyTo -> new Command.Suspend("totals", replyTo))
                         .schedule()
                         .orElseThrow()

@@ -3,6 +3,7 @@ package dev.firn.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import akka.Done;
+import akka.stream.javadsl.Sink;
 import dev.firn.actors.api.Subscription;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,5 +77,19 @@ class LifecycleTest {
             assertThat(first.join().changes()).hasSize(1);
         }
         assertThat(ended.join()).isEqualTo(Done.done());
+    }
+
+    @Test
+    void closingCompletesASourceWhoseConsumerAsksForNothing(@TempDir Path data) {
+        CompletableFuture<Done> ended;
+        try (Firn firn = Firn.open(data);
+                Connection connection = firn.connect()) {
+            connection.execute("CREATE TABLE notes AS SELECT 1 AS n");
+            ended = connection
+                    .changes("notes", Subscription.Start.snapshot())
+                    .runWith(Sink.never(), firn.system())
+                    .toCompletableFuture();
+        }
+        assertThat(ended).isCompletedWithValue(Done.done());
     }
 }

@@ -26,7 +26,7 @@ final class DynamicStandby implements Standby {
         inbox = self.services().inboxes().open(self.id());
         reporter = new RefreshReporter(self, inbox);
         Frontier frontier = self.state().frontier();
-        reporter.update(frontier == null ? 0 : frontier.dataTimestamp(), false);
+        reporter.update(frontier == null ? 0 : frontier.dataTimestamp(), 0, false);
     }
 
     @Override
@@ -43,7 +43,7 @@ final class DynamicStandby implements Standby {
                 .refuse(ReadMessage.ReadAt.class, Adopt.class)
                 .ignore(DynamicTableMessage.Cancel.class, DynamicTableMessage.Withdraw.class, InputAnswer.class)
                 .ignore(DynamicTableMessage.Resumed.class, DynamicTableMessage.Pushed.class)
-                .ignore(DynamicTableMessage.Suspect.class)
+                .ignore(DynamicTableMessage.Suspect.class, DynamicTableMessage.Stale.class)
                 .ignore(ReadMessage.Watch.class, ReadMessage.Unsubscribe.class)
                 .ignore(ReadMessage.RenewHold.class, ReadMessage.Release.class);
     }
@@ -57,7 +57,7 @@ final class DynamicStandby implements Standby {
     }
 
     private void describe(DynamicTableMessage.Describe request) {
-        self.replyIfCurrent(request, self.state().status(self.state().frontier(), null, null));
+        self.replyIfCurrent(request, self.state().status(self.state().frontier(), 0, null, null));
     }
 
     private boolean acknowledgeIfApplied(DynamicTableMessage.Amend amend) {

@@ -133,11 +133,13 @@ record DynamicState(
     }
 
     /** @param reached the frontier with the ticks that are not in the journal yet */
-    DynamicTableStatus status(@Nullable Frontier reached, @Nullable RefreshRecord executing, @Nullable Long nextTick) {
+    DynamicTableStatus status(
+            @Nullable Frontier reached, long idleUntil, @Nullable RefreshRecord executing, @Nullable Long nextTick) {
         return new DynamicTableStatus(
                 version().rows(),
                 version().bytes(),
                 reached == null ? null : reached.dataTimestamp(),
+                idleUntil,
                 scheduling.suspension(),
                 scheduling.lastSuspendedAt(),
                 scheduling.lastResumedAt(),

@@ -22,7 +22,6 @@ import dev.firn.actors.stored.StoredTable;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.inbox.Inbox;
 import dev.firn.persistence.journal.Journal;
-import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
@@ -62,6 +61,8 @@ public final class DynamicTableActor implements Handler {
     private final ManualRequests manual;
     private final UrgentRefreshes urgent;
     private final FrozenEdits frozenEdits;
+    private final Idleness idleness;
+    private final StatusRequests statuses;
     private final Set<Long> resumptions = BoundedMaps.set(16);
 
     private DynamicTableActor(Entity<DynamicState> self) {
@@ -69,6 +70,7 @@ public final class DynamicTableActor implements Handler {
         inbox = self.services().inboxes().open(self.id());
         reporter = new RefreshReporter(self, inbox);
         progress = new RefreshProgress(self, reporter);
+        idleness = progress.idleness();
         // The end of a checkpoint needs no callback, since the table proceeds after every turn.
         versions = new VersionManager(self, () -> self.state().contents(), () -> false, () -> {});
         schedule = new RefreshSchedule(self, progress, this::tick);
@@ -78,9 +80,10 @@ public final class DynamicTableActor implements Handler {
         manual = new ManualRequests(self, progress, queue);
         urgent = new UrgentRefreshes(self, progress, health, queue);
         frozenEdits = new FrozenEdits(self, progress, versions);
+        statuses = new StatusRequests(self, progress, schedule, queue, lifecycle);
         self.services().inboxes().warmUp();
-        schedule.plan(true);
-        reporter.update(progress.reached(), false);
+        schedule.plan(true, versions::firstAwaited);
+        reporter.update(progress.reached(), 0, false);
     }
 
     /** The table as the journal has it. */
@@ -97,11 +100,12 @@ public final class DynamicTableActor implements Handler {
                 .on(DynamicTableMessage.SetSuspended.class, this::setSuspended)
                 .on(DynamicTableMessage.Resumed.class, notice -> resumed(notice.at()))
                 .on(DynamicTableMessage.Suspect.class, notice -> progress.suspect())
-                .on(DynamicTableMessage.Describe.class, this::describe)
+                .on(DynamicTableMessage.Describe.class, statuses::receive)
                 .on(DynamicTableMessage.ReadFrontier.class, this::readFrontier)
                 .on(DynamicTableMessage.Amend.class, frozenEdits::receive)
-                .on(DynamicTableMessage.Pushed.class, pushed -> pushed(pushed.batch()))
-                .on(InputAnswer.class, queue::answered)
+                .on(DynamicTableMessage.Pushed.class, this::pushed)
+                .on(DynamicTableMessage.Stale.class, notice -> idleness.changed(notice.input(), notice.since()))
+                .on(InputAnswer.class, this::answered)
                 .on(Adopt.class, this::adopt)
                 .on(ReadMessage.Read.class, read -> read(read, read.hold(), null))
                 .on(ReadMessage.ReadVersion.class, versions::readVersion)
@@ -126,12 +130,9 @@ public final class DynamicTableActor implements Handler {
         self.replyIfCurrent(request, new LongReply(self.state().scheduling().issuedAt()));
     }
 
-    private void describe(DynamicTableMessage.Describe request) {
-        progress.write();
-        RefreshRecord executing =
-                lifecycle.running().map(RunningRefresh::executing).orElse(null);
-        Long nextTick = health.suspension() == null ? schedule.nextTick() : null;
-        self.replyIfCurrent(request, self.state().status(progress.frontier(), executing, nextTick));
+    private void answered(InputAnswer answer) {
+        idleness.answered(answer);
+        queue.answered(answer);
     }
 
     private void readFrontier(DynamicTableMessage.ReadFrontier read) {
@@ -162,11 +163,13 @@ public final class DynamicTableActor implements Handler {
         do {
             lifecycle.advance();
         } while (endScheduledIfSuspended() || manual.launch() || urgent.launch());
-        schedule.plan(!lifecycle.isBusy() && waitingTicks() < MAX_WAITING_TICKS);
-        reporter.update(progress.reached(), progress.hasUnwritten());
         if (progress.frontier() != null) {
             versions.reached(progress.reached());
         }
+        idleness.review(since -> versions.tellConsumers(new DynamicTableMessage.Stale(self.id(), since)));
+        schedule.plan(!lifecycle.isBusy() && waitingTicks() < MAX_WAITING_TICKS, versions::firstAwaited);
+        statuses.serve();
+        reporter.update(progress.reached(), idleness.until(), progress.hasUnwritten());
     }
 
     private boolean endScheduledIfSuspended() {
@@ -219,6 +222,9 @@ public final class DynamicTableActor implements Handler {
             return;
         }
         long timestamp = read.timestamp();
+        if (read.watching()) {
+            idleness.watchedAt(timestamp);
+        }
         Optional<PendingRefresh> open = queue.at(timestamp);
         boolean scheduled = read.trigger() == Trigger.SCHEDULED;
         boolean fresh = scheduled && open.isEmpty();
@@ -251,20 +257,22 @@ public final class DynamicTableActor implements Handler {
         if (progress.frontier() == null) {
             self.refuse(read, notInitialized(self));
         } else {
-            versions.offer(read, self.state().version().number(), 0, 0);
+            versions.offer(read, self.state().version().number(), 0, 0, true);
         }
     }
 
-    private void pushed(ChangeBatch batch) {
-        String input = batch.table();
+    private void pushed(DynamicTableMessage.Pushed pushed) {
+        String input = pushed.batch().table();
+        idleness.changed(input, pushed.since());
         if (progress.consumed(input) > 0 || queue.all().stream().anyMatch(pending -> pending.mayRead(input))) {
-            inbox.add(batch);
+            inbox.add(pushed.batch());
         }
     }
 
     private void resumed(long at) {
         if (resumptions.add(at)) {
             schedule.setBehind(true);
+            schedule.setStalled(false);
             urgent.hurry();
             versions.tellConsumers(new DynamicTableMessage.Resumed(at));
         }

@@ -171,6 +171,7 @@ final class PendingRefresh {
                 revision,
                 progress.consumed(input.id()),
                 binding.boundaries().contains(input.id()),
+                progress.idleness().isWatching(),
                 payer().orElse(null));
         replaceRedelivery(input, self.sendRepeatedly(input, read));
     }
@@ -218,6 +219,7 @@ final class PendingRefresh {
                 openedAt,
                 self.now(),
                 previousTimestamp(),
+                idleUntil(),
                 lagSeconds(),
                 null);
     }
@@ -228,7 +230,13 @@ final class PendingRefresh {
     }
 
     @Nullable
-    Long lagSeconds() {
+    Long idleUntil() {
+        long until = Math.min(progress.idleness().until(), timestamp);
+        return until > progress.reached() ? until : null;
+    }
+
+    @Nullable
+    Double lagSeconds() {
         return self.definition(DynamicTableDefinition.class)
                 .map(DynamicTableDefinition::lagSeconds)
                 .orElse(null);

@@ -253,7 +253,8 @@ final class RefreshLifecycle {
         }
         DynamicState.Refreshed refreshed = new DynamicState.Refreshed(
                 edit == null ? null : edit.totals(), frontier, self.state().abridged(outcome.memory()), refresh);
-        versions.commit(refreshed, edit == null ? List.of() : List.of(edit), frontier.dataTimestamp());
+        versions.commit(
+                refreshed, edit == null ? List.of() : List.of(edit), frontier.dataTimestamp(), frontier.since());
         progress.refreshed(refreshed, done.ready.pending().revision());
         inbox.release(frontier.inputs());
         succeeded(done.ready, refresh, Math.max(1, done.runTime()));
@@ -265,6 +266,7 @@ final class RefreshLifecycle {
 
     private void succeeded(ReadyRefresh ready, RefreshRecord refresh, long runTime) {
         progress.conform(ready.binding().definition());
+        progress.idleness().refreshedBy(ready.binding());
         health.succeeded();
         schedule.measured(ready, runTime);
         queue.reached(ready.pending(), refresh);

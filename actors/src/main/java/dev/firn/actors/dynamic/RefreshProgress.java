@@ -37,12 +37,14 @@ final class RefreshProgress {
     private final RefreshReporter reporter;
     private final List<RepeatedRefresh> unwritten = new ArrayList<>();
     private final Deque<Span> spans = new ArrayDeque<>();
+    private final Idleness idleness;
     private @Nullable Frontier frontier;
     private long rewrittenAt;
 
     RefreshProgress(Entity<DynamicState> self, RefreshReporter reporter) {
         this.reporter = reporter;
         this.self = self;
+        idleness = new Idleness(self, () -> frontier);
         rewrittenAt = self.state().version().sequence();
         frontier = self.state().frontier();
         if (frontier != null) {
@@ -53,6 +55,11 @@ final class RefreshProgress {
     @Nullable
     Frontier frontier() {
         return frontier;
+    }
+
+    /** How far past the frontier the rows are known to be right. */
+    Idleness idleness() {
+        return idleness;
     }
 
     /** The data timestamp; 0 before the first load. */

@@ -67,6 +67,10 @@ final class RefreshQueue {
         return Optional.ofNullable(open.firstEntry()).map(Map.Entry::getValue);
     }
 
+    boolean hasAtOrBefore(long timestamp) {
+        return open.floorKey(timestamp) != null;
+    }
+
     Optional<PendingRefresh> at(long timestamp) {
         return Optional.ofNullable(open.get(timestamp));
     }
@@ -179,6 +183,7 @@ final class RefreshQueue {
 
     void refuse(PendingRefresh pending, Problem problem) {
         schedule.setBehind(false);
+        schedule.setStalled(true);
         Optional<Suspension> suspension = health.suspensionOf(pending);
         if (suspension.isPresent()) {
             suspended(pending, suspension.get());
@@ -188,6 +193,7 @@ final class RefreshQueue {
     }
 
     void suspended(PendingRefresh pending, Suspension suspension) {
+        schedule.setStalled(true);
         end(
                 pending,
                 read -> versions.answer(read, new InputAnswer.Suspended(self.id(), pending.timestamp, suspension)),
@@ -221,7 +227,12 @@ final class RefreshQueue {
         progress.spanAt(read.timestamp())
                 .filter(span -> anyCatalog || span.revision() >= read.revision())
                 .ifPresentOrElse(
-                        span -> versions.offer(read, span.version(), span.since(), schedule.longestRun()),
+                        span -> versions.offer(
+                                read,
+                                span.version(),
+                                span.since(),
+                                schedule.longestRun(),
+                                read.watching() && progress.idleness().promise()),
                         () -> versions.answer(
                                 read, new InputAnswer.Passed(self.id(), read.timestamp(), progress.reached())));
     }

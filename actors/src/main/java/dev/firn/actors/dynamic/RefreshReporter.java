@@ -33,11 +33,11 @@ final class RefreshReporter {
         self.services().metrics().tables().add(metrics);
     }
 
-    void update(long reached, boolean hasUnwrittenTicks) {
+    void update(long reached, long idleUntil, boolean hasUnwrittenTicks) {
         DynamicState state = self.state();
         boolean suspended = state.scheduling().suspension() != null;
-        metrics.update(
-                new TableMetrics.Status(state.version(), reached, suspended, state.failures(), hasUnwrittenTicks));
+        metrics.update(new TableMetrics.Status(
+                state.version(), reached, idleUntil, suspended, state.failures(), hasUnwrittenTicks));
     }
 
     void ended(RefreshRecord refresh) {

@@ -2,10 +2,11 @@ package dev.firn.actors.dynamic;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.time.Clock;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.time.Ticks;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** When a dynamic table next ticks, from its lag and from how long its refreshes and those upstream have taken. */
@@ -19,6 +20,10 @@ final class RefreshSchedule {
     private long sustainedRun;
     private long upstreamRun;
     private long planned;
+    private long lastTick;
+
+    /** Whether the last refresh failed or met a suspension, so that the next would most likely be in vain. */
+    private boolean stalled;
     /** Whether a tick has been missed, so that waiting for the next one could overrun the budget. */
     private boolean behind = true;
 
@@ -34,7 +39,11 @@ final class RefreshSchedule {
 
     /** When the lag runs out, if the refresh at this timestamp does not come. */
     long deadline(long timestamp) {
-        return (progress.frontier() == null ? timestamp : progress.reached()) + budget;
+        return (progress.frontier() == null ? timestamp : lagOrigin(timestamp)) + budget;
+    }
+
+    private long lagOrigin(long timestamp) {
+        return Math.max(progress.reached(), Math.min(progress.idleness().until(), timestamp));
     }
 
     /**
@@ -55,6 +64,10 @@ final class RefreshSchedule {
         return planned == 0 ? null : planned;
     }
 
+    void setStalled(boolean inVain) {
+        stalled = inVain;
+    }
+
     void setBehind(boolean missed) {
         behind = missed;
     }
@@ -69,6 +82,7 @@ final class RefreshSchedule {
         long took = Math.max(0, self.now() - refresh.pending().timestamp);
         cost = runTime > 0 ? Ticks.estimate(cost, took) : Math.max(cost, took);
         upstreamRun = refresh.longestUpstreamRun();
+        stalled = false;
         if (refresh.pending().isScheduled() || runTime < lastRun) {
             sustainedRun = Math.min(lastRun, runTime);
             lastRun = runTime;
@@ -78,9 +92,10 @@ final class RefreshSchedule {
     /**
      * Sets the alarm for the next tick. Only a published table with a lag of its own has one.
      *
-     * @param idle whether a tick now would not be skipped
+     * @param free whether a tick now would not be skipped
+     * @param awaited gives the earliest data timestamp that a client waits for
      */
-    void plan(boolean idle) {
+    void plan(boolean free, LongSupplier awaited) {
         long now = self.now();
         long lag = self.state().scheduling().awaitsUser() ? 0 : lagMicros();
         behind |= lag != budget;
@@ -89,9 +104,12 @@ final class RefreshSchedule {
             planned = 0;
             self.cancelAlarm("tick");
         } else if (planned == 0 || planned > now) {
-            long period = Ticks.period(budget, cost, upstreamRun);
+            long period = Ticks.period(budget, cost, Math.max(upstreamRun, stalled ? Ticks.STALLED_PERIOD : 0));
             long next = Ticks.next(period, now);
-            if (behind && idle && progress.frontier() != null && next + cost > deadline(next)) {
+            long due = budget < Idleness.LAGS_BELOW ? Math.min(progress.idleness().until(), awaited.getAsLong()) : 0;
+            if (due > Math.max(lastTick, progress.reached())) {
+                next = Ticks.next(period, due - 1);
+            } else if (behind && free && progress.frontier() != null && next + cost > deadline(next)) {
                 next = Math.min(next, Ticks.next(Ticks.RETRY_PERIOD, now));
             }
             arm(next, period);
@@ -103,7 +121,8 @@ final class RefreshSchedule {
             planned = next;
             self.alarm("tick", next, () -> {
                 planned = 0;
-                tick.accept(Math.max(next, Ticks.latest(period, self.now())));
+                lastTick = Math.max(next, Ticks.latest(period, self.now()));
+                tick.accept(lastTick);
             });
         }
     }
@@ -113,8 +132,8 @@ final class RefreshSchedule {
         return self.catalogState()
                 .catalog()
                 .byId(self.id())
-                .map(table -> ((DynamicTableDefinition) table.definition()).lagSeconds())
-                .map(seconds -> Math.min(TimeUnit.SECONDS.toMicros(seconds), Long.MAX_VALUE / 4))
+                .flatMap(table -> ((DynamicTableDefinition) table.definition()).lag())
+                .map(Clock::micros)
                 .orElse(0L);
     }
 }

@@ -26,7 +26,9 @@ record RepeatedRefresh(RefreshRecord first, long period, int count) implements E
             return Optional.empty();
         }
         RepeatedRefresh longer = new RepeatedRefresh(first, gap, count + 1);
-        return Objects.equals(longer.get(count).previousTimestamp(), next.previousTimestamp())
+        RefreshRecord derived = longer.get(count);
+        return Objects.equals(derived.previousTimestamp(), next.previousTimestamp())
+                        && Objects.equals(derived.idleUntil(), next.idleUntil())
                 ? Optional.of(longer)
                 : Optional.empty();
     }
@@ -38,6 +40,8 @@ record RepeatedRefresh(RefreshRecord first, long period, int count) implements E
         }
         long shift = index * period;
         long timestamp = first.dataTimestamp() + shift;
+        boolean succeeded = first.state() == RefreshRecord.State.SUCCEEDED;
+        Long idleUntil = first.idleUntil();
         return new RefreshRecord(
                 null,
                 first.state(),
@@ -48,9 +52,8 @@ record RepeatedRefresh(RefreshRecord first, long period, int count) implements E
                 timestamp,
                 first.startedAt() + shift,
                 Objects.requireNonNull(first.endedAt()) + shift,
-                first.state() == RefreshRecord.State.SUCCEEDED
-                        ? Long.valueOf(timestamp - period)
-                        : first.previousTimestamp(),
+                succeeded ? Long.valueOf(timestamp - period) : first.previousTimestamp(),
+                succeeded && idleUntil != null ? Long.valueOf(idleUntil + shift) : idleUntil,
                 first.lagSeconds(),
                 null);
     }

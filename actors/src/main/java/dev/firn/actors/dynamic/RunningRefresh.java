@@ -224,6 +224,7 @@ final class RunningRefresh {
                 startedAt,
                 state == State.EXECUTING ? null : self.now(),
                 previousTimestamp,
+                ready.pending().idleUntil(),
                 ready.pending().lagSeconds(),
                 work);
     }

@@ -12,11 +12,17 @@ public final class TableMetrics {
      * The table as it is now.
      *
      * @param dataTimestamp 0 until the first load
+     * @param idleUntil as in {@link dev.firn.actors.protocol.DynamicTableStatus}
      * @param suspended in its own right
      * @param failures scheduled refreshes that have failed in a row
      */
     public record Status(
-            Version version, long dataTimestamp, boolean suspended, int failures, boolean unwrittenTicks) {}
+            Version version,
+            long dataTimestamp,
+            long idleUntil,
+            boolean suspended,
+            int failures,
+            boolean unwrittenTicks) {}
 
     /**
      * The status, and the sums over the table's refreshes.
@@ -47,7 +53,7 @@ public final class TableMetrics {
     public TableMetrics(String id, Inbox inbox) {
         this.id = id;
         this.inbox = inbox;
-        status = new Status(Version.empty(id), 0, false, 0, false);
+        status = new Status(Version.empty(id), 0, 0, false, 0, false);
     }
 
     public String id() {
@@ -75,6 +81,10 @@ public final class TableMetrics {
 
     public synchronized boolean hasUnwrittenTicks() {
         return status.unwrittenTicks();
+    }
+
+    public synchronized boolean isIdleAt(long instant) {
+        return status.idleUntil() > instant;
     }
 
     public synchronized Sample sample() {

@@ -28,7 +28,7 @@ final class EntityKeepAlive {
     private static final int START_SECONDS = 2;
 
     /** The lag that a redefined DOWNSTREAM table is taken to have. Only a crash makes it depend on being woken. */
-    private static final long REDEFINED_LAG_SECONDS = 600;
+    private static final double REDEFINED_LAG_SECONDS = 600;
 
     private final Messenger messenger;
     private long passes;
@@ -55,7 +55,7 @@ final class EntityKeepAlive {
         }
         long spread = tables.size() / WOKEN_PER_PASS;
         for (CatalogObject table : tables) {
-            long stride = Math.max(1, Math.min(spread, lagSeconds(table) / LAG_SECONDS_PER_PASS));
+            long stride = Math.max(1, Math.min(spread, (long) lagSeconds(table) / LAG_SECONDS_PER_PASS));
             if (Math.floorMod(pass + table.id().hashCode(), stride) == 0) {
                 messenger.send(Address.of(table).orElseThrow(), wake);
             }
@@ -69,7 +69,7 @@ final class EntityKeepAlive {
     private void start(List<CatalogObject> tables) {
         Await.each(
                 tables.stream()
-                        .sorted(Comparator.comparingLong(EntityKeepAlive::lagSeconds))
+                        .sorted(Comparator.comparingDouble(EntityKeepAlive::lagSeconds))
                         .map(CatalogObject::id)
                         .toList(),
                 table -> messenger
@@ -79,10 +79,10 @@ final class EntityKeepAlive {
     }
 
     /** 0 unless it is a dynamic table that must be woken. */
-    private static long lagSeconds(CatalogObject object) {
+    private static double lagSeconds(CatalogObject object) {
         return object.definition() instanceof DynamicTableDefinition table
                 ? Objects.requireNonNullElse(
-                        table.lagSeconds(), PlanStamp.of(table).isPresent() ? REDEFINED_LAG_SECONDS : 0L)
+                        table.lagSeconds(), PlanStamp.of(table).isPresent() ? REDEFINED_LAG_SECONDS : 0.0)
                 : 0;
     }
 

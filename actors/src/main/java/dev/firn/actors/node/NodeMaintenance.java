@@ -3,8 +3,10 @@ package dev.firn.actors.node;
 import dev.firn.actors.catalog.replica.CatalogReplica;
 import dev.firn.actors.catalog.replica.CatalogState;
 import dev.firn.actors.entity.Services;
+import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.persistence.thread.Threads;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
@@ -29,6 +31,7 @@ final class NodeMaintenance implements AutoCloseable {
     private final EntityKeepAlive keepAlive;
     private final DroppedObjectPurger purger;
     private long lastPass;
+    private long announced;
 
     private volatile boolean closed;
 
@@ -77,6 +80,7 @@ final class NodeMaintenance implements AutoCloseable {
 
     private void maintain() throws InterruptedException {
         CatalogState state = services.catalog().cached();
+        wakeIdleTables(state.revision());
         boolean leads = services.membership().leads();
         boolean due = System.nanoTime() - lastPass >= period.toNanos();
         if (due) {
@@ -94,6 +98,18 @@ final class NodeMaintenance implements AutoCloseable {
         }
         if (moved.tryAcquire(period.toNanos(), TimeUnit.NANOSECONDS)) {
             moved.drainPermits();
+        }
+    }
+
+    /** An idle table has no tick at which to notice that its query now reads something else. */
+    private void wakeIdleTables(long revision) {
+        if (revision > announced) {
+            announced = revision;
+            long now = services.clock().now();
+            services.metrics().tables().stream()
+                    .filter(table -> table.isIdleAt(now))
+                    .map(table -> Address.dynamicTable(table.id()).lifecycle())
+                    .forEach(table -> services.messenger().send(table, new Lifecycle.Wake(revision)));
         }
     }
 

@@ -78,6 +78,9 @@ public sealed interface DynamicTableMessage extends Message {
     /** Something has met damage in the table's files or commits. Its next refresh reads them all, and rebuilds it if need be. */
     record Suspect() implements DynamicTableMessage {}
 
-    /** An input's change, sent at most once. */
-    record Pushed(ChangeBatch batch) implements DynamicTableMessage, RowsMessage {}
+    /** An input has no batch to push, but is no longer known to be unchanged from this instant on. It is sent once. */
+    record Stale(String input, long since) implements DynamicTableMessage {}
+
+    /** An input's change and the instant from which it holds, sent at most once. */
+    record Pushed(ChangeBatch batch, long since) implements DynamicTableMessage, RowsMessage {}
 }

@@ -33,7 +33,7 @@ public record GraphChange(
             List<String> path,
             long createdOn,
             String owner,
-            @Nullable Long lagSeconds,
+            @Nullable Double lagSeconds,
             boolean scheduled,
             String warehouse,
             String query,

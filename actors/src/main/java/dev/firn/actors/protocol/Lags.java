@@ -9,13 +9,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Statistics of a dynamic table's lag, which rises with the clock and drops at each successful refresh. They cover the
- * last seven days, or the time since the target lag changed.
+ * Statistics of a dynamic table's lag, which rises with the clock and drops at each successful refresh. An idle
+ * table has none. They cover the last seven days, or the time since the target lag changed.
  *
  * @param until when the last successful refresh ended; 0 before the first
  * @param dataTimestamp of that refresh
  */
-public record Lags(@Nullable Long targetSeconds, long until, long dataTimestamp, List<Day> days) {
+public record Lags(@Nullable Double targetSeconds, long until, long dataTimestamp, List<Day> days) {
     public static final Lags NONE = new Lags(null, 0, 0, List.of());
 
     private static final long DAY = 86_400 * Ticks.SECOND;
@@ -54,7 +54,7 @@ public record Lags(@Nullable Long targetSeconds, long until, long dataTimestamp,
         if (until == 0 || !Objects.equals(refresh.lagSeconds(), targetSeconds)) {
             return new Lags(refresh.lagSeconds(), end, refresh.dataTimestamp(), List.of());
         }
-        Day rise = rise(end);
+        Day rise = rise(end, Objects.requireNonNullElse(refresh.idleUntil(), 0L));
         List<Day> kept = new ArrayList<>(Lists.filter(days, day -> day.number() > rise.number() - DAYS));
         boolean sameDay = !kept.isEmpty() && kept.get(kept.size() - 1).number() == rise.number();
         kept.add(sameDay ? kept.remove(kept.size() - 1).plus(rise) : rise);
@@ -62,20 +62,21 @@ public record Lags(@Nullable Long targetSeconds, long until, long dataTimestamp,
     }
 
     /** All the days as one, up to an instant; nothing before the first load. */
-    public Optional<Day> total(long now) {
+    public Optional<Day> total(long now, long idleUntil) {
         if (until == 0) {
             return Optional.empty();
         }
-        Day open = rise(Math.max(until, now));
+        Day open = rise(Math.max(until, now), idleUntil);
         return Optional.of(
                 days.stream().filter(day -> day.number() > open.number() - DAYS).reduce(open, Day::plus));
     }
 
-    private Day rise(long end) {
-        double from = Math.max(0, until - dataTimestamp) / 1e6;
-        double seconds = (end - until) / 1e6;
-        double to = from + seconds;
-        double above = targetSeconds == null ? 0 : Math.max(0, Math.min(seconds, to - targetSeconds));
-        return new Day(end / DAY, seconds, seconds * (from + to) / 2, to, above);
+    private Day rise(long end, long idleUntil) {
+        long origin = Math.max(dataTimestamp, Math.min(idleUntil, end));
+        double from = Math.max(0, until - origin) / 1e6;
+        double rising = (end - (idleUntil > dataTimestamp ? Math.max(until, origin) : until)) / 1e6;
+        double to = from + rising;
+        double above = targetSeconds == null ? 0 : Math.max(0, Math.min(rising, to - targetSeconds));
+        return new Day(end / DAY, (end - until) / 1e6, rising * (from + to) / 2, to, above);
     }
 }

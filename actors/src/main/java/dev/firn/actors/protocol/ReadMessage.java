@@ -62,6 +62,7 @@ public sealed interface ReadMessage extends TableMessage.Shared, DynamicTableMes
      * @param revision the catalog revision that the asker knows
      * @param consumed the version that the consumer has applied; 0 if none
      * @param latest whether a dynamic table is to answer with the version that it has, and not refresh
+     * @param watching whether the consumer can go idle, and so wants to know if this input will tell it of changes
      * @param payer as in {@link DynamicTableMessage.Refresh}
      */
     record ReadAt(
@@ -72,6 +73,7 @@ public sealed interface ReadMessage extends TableMessage.Shared, DynamicTableMes
             long revision,
             long consumed,
             boolean latest,
+            boolean watching,
             @Nullable String payer)
             implements ReadMessage {
         /** The name of the hold that comes with a version. */

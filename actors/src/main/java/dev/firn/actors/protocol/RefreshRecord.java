@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason why it was skipped, or did not refresh incrementally
  * @param endedAt none while it runs
  * @param previousTimestamp the data timestamp before this refresh; none for the first load
+ * @param idleUntil if the table had been idle since then, when that ended
  * @param lagSeconds the target lag then in force; none for DOWNSTREAM
  * @param work none unless the refresh ran on a warehouse
  */
@@ -28,8 +29,14 @@ public record RefreshRecord(
         long startedAt,
         @Nullable Long endedAt,
         @Nullable Long previousTimestamp,
-        @Nullable Long lagSeconds,
+        @Nullable Long idleUntil,
+        @Nullable Double lagSeconds,
         @Nullable Work work) {
+    /** What the table's lag counted from before this refresh; none for the first load. */
+    public @Nullable Long lagOrigin() {
+        return idleUntil == null ? previousTimestamp : idleUntil;
+    }
+
     public enum State {
         EXECUTING,
         SUCCEEDED,

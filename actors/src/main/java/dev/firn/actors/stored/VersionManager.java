@@ -105,6 +105,13 @@ public final class VersionManager {
         });
     }
 
+    /** The earliest data timestamp that someone waits for. */
+    public long firstAwaited() {
+        return watchers.values().stream()
+                .mapToLong(ReadMessage.Watch::dataTimestamp)
+                .reduce(Long.MAX_VALUE, Math::min);
+    }
+
     public void readVersion(ReadMessage.ReadVersion read) {
         readVersion(self, files.get(), read, held -> hold(read.hold(), held));
     }
@@ -129,8 +136,12 @@ public final class VersionManager {
         return held;
     }
 
-    /** Answers a consumer with a version, and holds the changes that it has yet to apply. */
-    public void offer(ReadAt read, long number, long since, long longestRun) {
+    /**
+     * Answers a consumer with a version, and holds the changes that it has yet to apply.
+     *
+     * @param idle whether the consumer will be told as soon as the latest version may no longer be the answer
+     */
+    public void offer(ReadAt read, long number, long since, long longestRun, boolean idle) {
         boolean retained = read.consumed() > 0 && files.get().retains(read.consumed());
         subscriptions.consumed(read.consumer(), retained ? read.consumed() : number);
         Held held =
@@ -143,7 +154,8 @@ public final class VersionManager {
                         held.version(),
                         since,
                         files.get().horizon(),
-                        longestRun));
+                        longestRun,
+                        idle && read.watching() && number == held.version().latest()));
     }
 
     public void answer(ReadAt read, InputAnswer answer) {
@@ -156,6 +168,11 @@ public final class VersionManager {
 
     /** Records the event that applies some edits, with their commit beside it, and pushes that to the consumers. */
     public void commit(Event event, List<Edit> edits, long stamp) {
+        commit(event, edits, stamp, stamp);
+    }
+
+    /** The same for a refresh, whose rows were due as soon as the base tables changed, and not only at its stamp. */
+    public void commit(Event event, List<Edit> edits, long stamp, long since) {
         if (edits.isEmpty()) {
             self.record(event);
             return;
@@ -164,7 +181,8 @@ public final class VersionManager {
         byte[] bytes = commit.encode();
         self.record(event, new StoredCommit(self.id(), commit.sequence(), bytes));
         if (commit.totals().visible()) {
-            tellConsumers(new DynamicTableMessage.Pushed(ChangeBatch.of(self.id(), commit.version(), bytes)));
+            ChangeBatch batch = ChangeBatch.of(self.id(), commit.version(), bytes);
+            tellConsumers(new DynamicTableMessage.Pushed(batch, since));
         }
         reached(dataTimestamp);
         checkpoints.consider();
@@ -173,6 +191,7 @@ public final class VersionManager {
     /** Records the event that puts an empty state in place of a damaged one. */
     public void restart(Event event) {
         self.record(event);
+        tellConsumers(new DynamicTableMessage.Stale(self.id(), self.now()));
         checkpoints.restarted();
         garbage.collect();
         reached(dataTimestamp);

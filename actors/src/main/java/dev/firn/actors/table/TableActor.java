@@ -169,7 +169,7 @@ public final class TableActor implements Handler {
         TableState state = self.state();
         state.versionAt(timestamp, timeline.versions())
                 .ifPresentOrElse(
-                        version -> versions.offer(read, version.getValue(), version.getKey(), 0),
+                        version -> versions.offer(read, version.getValue(), version.getKey(), 0, true),
                         () -> versions.answer(read, new InputAnswer.Passed(self.id(), timestamp, state.lastStamp())));
     }
 

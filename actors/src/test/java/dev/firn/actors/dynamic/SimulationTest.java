@@ -93,7 +93,7 @@ class SimulationTest {
             names.add("B" + i);
         }
         for (int i = 0; i < 6; i++) {
-            Long lag = i == 5 || random.nextBoolean() ? Long.valueOf(1L << random.nextInt(3)) : null;
+            Double lag = i == 5 || random.nextBoolean() ? pick(List.of(0.1, 0.5, 1.0, 2.0, 4.0)) : null;
             dynamic.add(rig.dynamicTable("D" + i, lag, names.get(names.size() - 1) + " " + pick(names)));
             names.add("D" + i);
         }

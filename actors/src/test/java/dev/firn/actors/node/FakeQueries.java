@@ -197,15 +197,15 @@ public final class FakeQueries implements QueryResolver {
         return object(name, new Definition.Table(List.of(), 0, List.of(), new Retention(0, 14), StoredOptions.NONE));
     }
 
-    public static CatalogObject dynamicTable(String name, @Nullable Long lagSeconds, String inputs) {
+    public static CatalogObject dynamicTable(String name, @Nullable Number lagSeconds, String inputs) {
         return object(name, definition(lagSeconds, inputs));
     }
 
-    public static DynamicTableDefinition definition(@Nullable Long lagSeconds, String inputs) {
+    public static DynamicTableDefinition definition(@Nullable Number lagSeconds, String inputs) {
         return new DynamicTableDefinition(
                 new StoredQuery(inputs, "D", "S", Settings.DEFAULT),
                 List.of(),
-                lagSeconds,
+                lagSeconds == null ? null : lagSeconds.doubleValue(),
                 "WH",
                 RefreshMode.AUTO,
                 null,

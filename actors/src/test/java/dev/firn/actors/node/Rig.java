@@ -308,7 +308,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
     }
 
     /** Creates a dynamic table as CREATE does, and waits until it has set its alarm. */
-    public String dynamicTable(String tableName, @Nullable Long lagSeconds, String inputs) {
+    public String dynamicTable(String tableName, @Nullable Number lagSeconds, String inputs) {
         CatalogObject table = FakeQueries.dynamicTable(tableName, lagSeconds, inputs);
         try (Catalogs.Draft draft = catalogs().draft(table)) {
             dynamicTables().refresh(List.of(table.id()), Trigger.CREATION, NEVER);

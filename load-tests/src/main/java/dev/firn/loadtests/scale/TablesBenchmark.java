@@ -26,11 +26,14 @@ import picocli.CommandLine.Option;
         description =
                 "Makes many dynamic tables on one node, restarts it, and measures their lag while a few of them change.")
 public final class TablesBenchmark extends LoadRun {
-    private static final int PER_SOURCE = 10;
+    private static final int WRITERS = 8;
     private static final int MAKERS = 4;
 
-    @Option(names = "--tables", description = "From 10 to 10000. Every ten read one base table.")
+    @Option(names = "--tables", description = "From 10 to 10000.")
     private int tables = 10_000;
+
+    @Option(names = "--per-source", description = "How many of them read each base table.")
+    private int perSource = 10;
 
     @Option(names = "--lag", description = "Their target lag, in seconds.")
     private int lag = 60;
@@ -38,20 +41,29 @@ public final class TablesBenchmark extends LoadRun {
     @Option(names = "--changing", description = "The percentage of them whose source takes writes.")
     private double changing = 1;
 
+    @Option(names = "--writes", description = "The writes that each such source takes in the time of one lag.")
+    private double writesPerLag = 4;
+
+    @Option(names = "--warm-up", description = "Seconds of writes before measuring.")
+    private int warmUp = 0;
+
     @Option(names = "--seconds", description = "How long to measure for.")
     private int seconds = 300;
 
     @Override
     boolean run(Path data) {
         require(
-                tables >= PER_SOURCE && tables <= 10_000 && lag > 0 && changing > 0 && changing <= 100 && seconds > 0,
+                tables >= 10 && tables <= 10_000 && lag > 0 && changing > 0 && changing <= 100 && seconds > 0,
                 "--tables is from 10 to 10000, --changing is a percentage above 0, and times are at least 1.");
-        int sources = tables / PER_SOURCE;
+        require(
+                perSource > 0 && perSource <= tables && writesPerLag > 0 && warmUp >= 0,
+                "--per-source is from 1 to --tables, --writes is above 0, and --warm-up is at least 0.");
+        int sources = tables / perSource;
         int busy = (int) Math.ceil(sources * changing / 100);
         long start = System.nanoTime();
         try (Firn firn = Firn.wrap(() -> DataOptions.open(data))) {
             create(firn, sources);
-            say("made %,d dynamic tables in %.0f s", sources * PER_SOURCE, secondsSince(start));
+            say("made %,d dynamic tables in %.0f s", sources * perSource, secondsSince(start));
         }
         start = System.nanoTime();
         try (Firn firn = Firn.wrap(() -> DataOptions.open(data));
@@ -64,10 +76,11 @@ public final class TablesBenchmark extends LoadRun {
             AtomicLong turn = new AtomicLong();
             try (Traffic writes = new Traffic(
                     firn,
-                    1,
-                    4.0 * busy / lag,
+                    Math.min(busy, WRITERS),
+                    writesPerLag * busy / lag,
                     random -> List.of("INSERT INTO meter%d VALUES (%d, %d)"
                             .formatted(turn.getAndIncrement() % busy, random.nextInt(5), random.nextInt(1000))))) {
+                Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(warmUp));
                 awaitFresh(connection);
                 say("restarted: every table is within budget after %.1f s", secondsSince(start));
                 LagReport measured = new LagReport(connection);
@@ -78,7 +91,7 @@ public final class TablesBenchmark extends LoadRun {
             say(
                     "heap: %,d MiB in use, of %,d",
                     heapMegabytes(), Runtime.getRuntime().maxMemory() >> 20);
-            return verify(connection, Lists.generate(busy, i -> "usage" + i + "_" + i % PER_SOURCE));
+            return verify(connection, Lists.generate(busy, i -> "usage" + i + "_" + i % perSource));
         }
     }
 
@@ -90,13 +103,13 @@ public final class TablesBenchmark extends LoadRun {
                 for (int i = next.getAndIncrement(); i < sources; i = next.getAndIncrement()) {
                     connection.execute("CREATE TABLE meter" + i
                             + " (phase INT, watts INT) AS SELECT 1, 100 UNION ALL SELECT 2, 200");
-                    for (int j = 0; j < PER_SOURCE; j++) {
+                    for (int j = 0; j < perSource; j++) {
                         connection.execute("""
                                 CREATE DYNAMIC TABLE usage%d_%d TARGET_LAG = '%d seconds' AS
                                 SELECT phase, SUM(watts) AS watts FROM meter%d WHERE watts > %d GROUP BY phase""".formatted(i, j, lag, i, j));
                     }
                     if ((i + 1) % 100 == 0) {
-                        say("%,d tables so far", (i + 1) * PER_SOURCE);
+                        say("%,d tables so far", (i + 1) * perSource);
                     }
                 }
             }

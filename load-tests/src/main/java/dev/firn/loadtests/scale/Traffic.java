@@ -44,7 +44,7 @@ final class Traffic implements AutoCloseable {
 
     private void repeat(Firn firn, long period, Supplier<List<String>> statements) {
         try (Connection connection = firn.connect()) {
-            while (!over) {
+            for (long due = System.nanoTime(); !over; ) {
                 long start = System.nanoTime();
                 for (String sql : statements.get()) {
                     try (Result result = connection.execute(sql)) {
@@ -53,7 +53,8 @@ final class Traffic implements AutoCloseable {
                 }
                 long took = System.nanoTime() - start;
                 record(took);
-                Uninterruptibles.sleepUninterruptibly(Duration.ofNanos(Math.max(0, period - took)));
+                due = Math.max(due + period, start + took);
+                Uninterruptibles.sleepUninterruptibly(Duration.ofNanos(due - start - took));
             }
         }
     }

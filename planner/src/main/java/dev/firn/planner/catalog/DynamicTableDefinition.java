@@ -1,6 +1,7 @@
 package dev.firn.planner.catalog;
 
 import dev.firn.planner.type.Field;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A query whose result is kept.
  *
- * @param lagSeconds the target lag; none for DOWNSTREAM
+ * @param lagSeconds the target lag, to the millisecond; none for DOWNSTREAM
  * @param warehouse the name of the warehouse that runs its refreshes
  * @param fullReason why every refresh recomputes, if it does
  * @param text the whole CREATE statement
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record DynamicTableDefinition(
         StoredQuery query,
         List<Field> fields,
-        @Nullable Long lagSeconds,
+        @Nullable Double lagSeconds,
         String warehouse,
         RefreshMode mode,
         @Nullable String fullReason,
@@ -78,6 +79,11 @@ public record DynamicTableDefinition(
     public DynamicTableDefinition withFullReason(@Nullable String reason) {
         return new DynamicTableDefinition(
                 query, fields, lagSeconds, warehouse, mode, reason, clusterBy, retention, options, text);
+    }
+
+    /** The target lag; none for DOWNSTREAM. */
+    public Optional<Duration> lag() {
+        return Optional.ofNullable(lagSeconds).map(seconds -> Duration.ofMillis(Math.round(seconds * 1000)));
     }
 
     /** The name of the warehouse for first loads and reinitializations, if it is not the usual one. */

@@ -7,7 +7,14 @@ public final class Ticks {
     /** The period on which tables that fell out of step meet again. */
     public static final long RETRY_PERIOD = 750_000;
 
-    private static final long SHORTEST_PERIOD = 375_000;
+    /** The period of a lag of 100 ms. */
+    public static final long SHORTEST_PERIOD = 46_875;
+
+    /** The period on which an idle table checks that it has missed no change. */
+    public static final long IDLE_PERIOD = 12 * SECOND;
+
+    /** The shortest period of a table whose ticks fail, or meet a suspension. */
+    public static final long STALLED_PERIOD = 375_000;
 
     /** However quick the last refreshes were, the next may meet a compaction or a pause. */
     private static final long LEAST_ALLOWANCE = SECOND;

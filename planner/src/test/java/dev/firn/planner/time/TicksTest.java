@@ -10,14 +10,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TicksTest {
     @ParameterizedTest
+    @CsvSource({"0.1, 0.046875", "0.25, 0.09375", "0.5, 0.1875"})
     @CsvSource({"1, 0.375", "2, 0.75", "60, 48", "300, 192", "600, 384", "3600, 3072", "43200, 24576"})
-    void takesTheLargestPeriodThatFits(long lagSeconds, double periodSeconds) {
-        assertThat(Ticks.period(lagSeconds * Ticks.SECOND, 0, 0)).isEqualTo((long) (periodSeconds * Ticks.SECOND));
+    void takesTheLargestPeriodThatFits(double lagSeconds, double periodSeconds) {
+        assertThat(Ticks.period(Math.round(lagSeconds * Ticks.SECOND), 0, 0))
+                .isEqualTo((long) (periodSeconds * Ticks.SECOND));
     }
 
     @Test
     void keepsTheBudgetWhileARoundTakesUnderHalfOfIt() {
-        for (long budget = Ticks.SECOND; budget < 100_000 * Ticks.SECOND; budget += budget / 7) {
+        for (long budget = Ticks.SECOND / 10; budget < 100_000 * Ticks.SECOND; budget += budget / 7) {
             for (long cost = 0; cost < budget / 2; cost += budget / 20) {
                 assertThat(Ticks.period(budget, cost, 0) + cost).isLessThan(budget);
             }

@@ -32,6 +32,7 @@ public final class Background {
 
     private final Set<CompletableFuture<?>> accepted = ConcurrentHashMap.newKeySet();
     private final Set<CompletableFuture<?>> waits = ConcurrentHashMap.newKeySet();
+    private final Set<CompletableFuture<?>> streams = ConcurrentHashMap.newKeySet();
     private final Set<LocalConnection> running = ConcurrentHashMap.newKeySet();
     private final List<Supplier<CompletionStage<?>>> mailboxes = new CopyOnWriteArrayList<>();
     private volatile boolean refusing;
@@ -84,6 +85,17 @@ public final class Background {
         return wait;
     }
 
+    /** Has closing complete a running stream, whether or not its consumer asks for more. */
+    public void stream(CompletionStage<?> terminated, Runnable complete) {
+        CompletableFuture<?> over = track(streams, terminated.toCompletableFuture());
+        whileOpen(over.copy()).whenComplete((value, failure) -> complete.run());
+    }
+
+    /** Completes once the streams that run now have ended, in any way. */
+    CompletableFuture<Boolean> streamsEnded() {
+        return allEnded(streams);
+    }
+
     /** Has closing wait first until a mailbox has handed over the work in it. The stage tells when it has. */
     public void beforeDrain(Supplier<CompletionStage<?>> emptied) {
         mailboxes.add(emptied);
@@ -121,9 +133,13 @@ public final class Background {
         }
     }
 
-    private static boolean await(Collection<? extends CompletableFuture<?>> futures, long deadline) {
+    private static CompletableFuture<Boolean> allEnded(Collection<? extends CompletableFuture<?>> futures) {
         return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
-                .handle((value, failure) -> true)
+                .handle((value, failure) -> true);
+    }
+
+    static boolean await(Collection<? extends CompletableFuture<?>> futures, long deadline) {
+        return allEnded(futures)
                 .completeOnTimeout(false, deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
                 .join();
     }

@@ -21,6 +21,7 @@ import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.statement.StatementRunner;
 import dev.firn.runtime.statement.dynamic.DynamicTableOperation;
+import dev.firn.runtime.statement.dynamic.TargetLag;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -146,7 +147,7 @@ public final class Commands {
                 : schedule.failure()
                         .orElseGet(() -> schedule.lag()
                                 .budget()
-                                .map(lag -> "Its target lag is " + lag.toSeconds() + " seconds.")
+                                .map(lag -> "Its target lag is " + TargetLag.text(lag) + ".")
                                 .orElse("Its lag is DOWNSTREAM, so it does not refresh by itself."));
         return new SqlException(
                 ErrorCode.TIMEOUT,

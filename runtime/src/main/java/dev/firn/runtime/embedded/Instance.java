@@ -2,6 +2,7 @@ package dev.firn.runtime.embedded;
 
 import akka.Done;
 import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.session.Identity;
 import dev.firn.runtime.session.Session;
@@ -21,6 +22,9 @@ import java.util.function.Supplier;
 /** A running node with its open connections. Safe for use by many threads. */
 public final class Instance implements AutoCloseable {
     private static final int BACKGROUND_THREADS = 64;
+
+    /** A stream ends at once, unless one of its stages blocks, as the one that calls {@link #close} does. */
+    private static final Duration STREAM_TIMEOUT = Duration.ofSeconds(5);
 
     private final Engine engine;
     private final SessionServices services;
@@ -65,8 +69,13 @@ public final class Instance implements AutoCloseable {
         return connection;
     }
 
-    private synchronized void forget(LocalConnection connection) {
-        connections.remove(connection);
+    /** A closed connection stays listed until its streams have ended, so that {@link #close} waits for them. */
+    private void forget(LocalConnection connection) {
+        var unused = connection.background().streamsEnded().thenRun(() -> {
+            synchronized (this) {
+                connections.remove(connection);
+            }
+        });
     }
 
     /** Completes when a close has ended. */
@@ -97,6 +106,10 @@ public final class Instance implements AutoCloseable {
             engine.node().tasks().drain(Duration.ofNanos(Math.max(0, deadline - System.nanoTime())));
             open.forEach(LocalConnection::cancel);
             open.forEach(LocalConnection::end);
+            // A stream that runs in the engine's actor system would be aborted with it.
+            Background.await(
+                    Lists.map(open, connection -> connection.background().streamsEnded()),
+                    System.nanoTime() + STREAM_TIMEOUT.toNanos());
         } finally {
             pool.shutdown();
             stopped.complete(Done.done());

@@ -22,7 +22,6 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.session.OperationContext;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -62,7 +61,7 @@ final class TableInfos {
         DynamicTableStatus status = status(node, table);
         boolean monitors = context.catalog().rights().allows(Privilege.MONITOR, table);
         TableInfo.Schedule schedule = new TableInfo.Schedule(
-                new Lag(Optional.ofNullable(definition.lagSeconds()).map(Duration::ofSeconds)),
+                new Lag(definition.lag()),
                 monitors ? definition.warehouse() : "",
                 status.suspension() != null,
                 Optional.ofNullable(status.last())

@@ -13,6 +13,7 @@ import dev.firn.runtime.Connection;
 import dev.firn.runtime.Result;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -59,6 +60,51 @@ class FirnTestKitTest {
         assertThat(kit.query("SELECT n, CURRENT_TIMESTAMP() >= ? FROM crowd", kit.now()))
                 .hasToString("[[0, true]]");
         kit.run("DROP DYNAMIC TABLE crowd; DROP DYNAMIC TABLE recent");
+    }
+
+    @Test
+    void aLagOfMillisecondsIsKeptShownAndMetAfterAnIdleTime() {
+        kit.run("""
+                CREATE TABLE bids (amount INT);
+                CREATE DYNAMIC TABLE valid TARGET_LAG = DOWNSTREAM AS SELECT * FROM bids WHERE amount > 0;
+                CREATE DYNAMIC TABLE best TARGET_LAG = '100ms' AS SELECT MAX(amount) AS amount FROM valid""");
+        kit.restart();
+        kit.advance(Duration.ofSeconds(31));
+        kit.run("INSERT INTO bids VALUES (7)");
+        kit.advance(Duration.ofMillis(100));
+        assertThat(kit.query("SELECT * FROM best")).hasToString("[[7]]");
+        kit.advance(Duration.ofSeconds(3));
+        String state = """
+                SELECT target_lag, target_lag_sec, target_lag_ms, lag_sec, DATEDIFF(ms, data_timestamp, CURRENT_TIMESTAMP()) < 100
+                FROM INFORMATION_SCHEMA.DYNAMIC_TABLES WHERE name IN ('BEST', 'VALID') ORDER BY name""";
+        assertThat(kit.query(state))
+                .hasToString("[[100 milliseconds, 1, 100, 0.000, true], [DOWNSTREAM, 1, 100, 0.000, true]]");
+        assertThat(kit.query("""
+                        SELECT lag_before_sec < 0.1, completion_target > refresh_end_time, target_lag_ms
+                        FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(NAME => 'best'))
+                        WHERE refresh_trigger = 'SCHEDULED' AND refresh_action <> 'NO_DATA'""")).hasToString("[[true, true, 100]]");
+        kit.run("ALTER DYNAMIC TABLE best SET TARGET_LAG = '2000 milliseconds'");
+        assertThat(kit.query(state).get(0)).startsWith("2 seconds", "2", "2000");
+        kit.run("DROP DYNAMIC TABLE best; DROP DYNAMIC TABLE valid");
+    }
+
+    @Test
+    void aTableThatReadsTheDateIsIdleUntilMidnight() {
+        try (FirnTestKit late = FirnTestKit.start(Instant.parse("2030-01-01T23:59:30Z"))) {
+            late.run("""
+                    ALTER SESSION SET TIMEZONE = 'UTC';
+                    CREATE TABLE offers AS SELECT DATE '2030-01-01' AS last_day;
+                    CREATE DYNAMIC TABLE open TARGET_LAG = DOWNSTREAM AS SELECT * FROM offers WHERE last_day >= CURRENT_DATE();
+                    CREATE DYNAMIC TABLE shown TARGET_LAG = '100 ms' AS SELECT COUNT(*) AS n FROM open""");
+            late.advance(Duration.ofMillis(29_990));
+            assertThat(late.query("SELECT * FROM shown")).hasToString("[[1]]");
+            late.advance(Duration.ofMillis(100));
+            assertThat(late.query("SELECT * FROM shown")).hasToString("[[0]]");
+            late.advance(Duration.ofMinutes(1));
+            assertThat(late.query("""
+                            SELECT COUNT(*) < 12, MAX(lag_before_sec) < 0.1
+                            FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(NAME => 'shown'))""")).hasToString("[[true, true]]");
+        }
     }
 
     @Test

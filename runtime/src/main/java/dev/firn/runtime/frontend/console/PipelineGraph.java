@@ -37,7 +37,7 @@ final class PipelineGraph {
 
     private void addTables(UserSql sql) {
         sql.rows("""
-                SELECT name, schema_name, database_name, lag_sec, target_lag_sec, target_lag_type, state, scheduling_state,
+                SELECT name, schema_name, database_name, lag_sec, target_lag_ms, target_lag_type, state, scheduling_state,
                        last_completed_refresh_state, last_completed_refresh_state_message, executing_refresh_query_id,
                        time_within_target_lag_ratio, refresh_mode, warehouse, row_count
                 FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES())""").forEach(table -> add("DYNAMIC_TABLE", table));

@@ -75,9 +75,9 @@ final class Scrape {
         if (status.dataTimestamp() > 0) {
             gauge(
                     "firn.table.lag.seconds",
-                    "Now minus the data timestamp",
+                    "Now minus the data timestamp, or minus the end of an idle time since",
                     tags,
-                    Math.max(0, now - status.dataTimestamp()) / 1e6);
+                    Math.max(0, now - Math.max(status.dataTimestamp(), status.idleUntil())) / 1e6);
         }
         Optional.ofNullable(((DynamicTableDefinition) object.definition()).lagSeconds())
                 .ifPresent(lag -> gauge("firn.table.target.lag.seconds", "The TARGET_LAG", tags, lag));

@@ -27,7 +27,7 @@ final class Dependencies {
     private final Node node;
     private final OperationContext context;
     private final Map<String, Set<String>> consumers = new HashMap<>();
-    private final Map<String, Optional<Long>> lags = new HashMap<>();
+    private final Map<String, Optional<Double>> lags = new HashMap<>();
     private @Nullable Map<String, List<GraphChange.Input>> inputs;
 
     Dependencies(Node node, OperationContext context) {
@@ -87,8 +87,8 @@ final class Dependencies {
     }
 
     /** The table's own lag, or under DOWNSTREAM the shortest of its consumers'. */
-    Optional<Long> lagSeconds(String table) {
-        Optional<Long> lag = lags.get(table);
+    Optional<Double> lagSeconds(String table) {
+        Optional<Double> lag = lags.get(table);
         if (lag == null) {
             lags.put(table, Optional.empty());
             lag = context.view()

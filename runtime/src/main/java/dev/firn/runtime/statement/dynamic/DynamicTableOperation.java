@@ -11,7 +11,6 @@ import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.statement.ddl.DdlText;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +77,7 @@ public record DynamicTableOperation(Name table, Statement statement, String sql)
     }
 
     private static Option targetLag(Lag lag, Name table) {
-        String text = TargetLag.text(lag.budget().map(Duration::toSeconds).orElse(null));
+        String text = lag.budget().map(TargetLag::text).orElse(TargetLag.DOWNSTREAM);
         return new Option("TARGET_LAG", new Option.Text(text), table.position());
     }
 

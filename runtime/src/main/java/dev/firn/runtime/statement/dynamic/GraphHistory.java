@@ -38,7 +38,7 @@ public final class GraphHistory {
             Object inputs,
             Object state,
             Object triggers,
-            @Nullable Long lagSeconds,
+            @Nullable Double lagSeconds,
             Lags.@Nullable Day lag) {}
 
     private final Node node;
@@ -102,13 +102,14 @@ public final class GraphHistory {
         Columns<Period> periods = new Columns<Period>()
                 .add("INPUTS", SqlType.ARRAY, Period::inputs)
                 .text("TARGET_LAG_TYPE", period -> TargetLag.type(period.shape.lagSeconds(), period.shape.scheduled()))
-                .integer("TARGET_LAG_SEC", Period::lagSeconds)
+                .integer("TARGET_LAG_SEC", Period::lagSeconds, Math::ceil)
                 .text("QUERY_TEXT", period -> period.shape.query())
                 .time("VALID_FROM", Period::from)
                 .time("VALID_TO", period -> period.to == Long.MAX_VALUE ? null : period.to)
                 .add("SCHEDULING_STATE", SqlType.OBJECT, Period::state)
                 .add("ALTER_TRIGGER", SqlType.ARRAY, Period::triggers)
                 .from(Period::lag, MonitoredTables.lags())
+                .integer("TARGET_LAG_MS", Period::lagSeconds, TargetLag::millis)
                 .text("WAREHOUSE", period -> period.shape.warehouse())
                 .text("ID", Period::table);
         return MonitoredTables.names(Row::path).from(Row::period, periods);
@@ -222,7 +223,7 @@ public final class GraphHistory {
                 MonitoredTables.schedulingState(arguments, suspension, resumedAt),
                 VariantCells.cell(began),
                 current == null ? shape.lagSeconds() : graph.lagSeconds(table).orElse(null),
-                status.flatMap(now -> now.lags().total(node.now())).orElse(null));
+                status.flatMap(now -> now.lags().total(node.now(), now.idleUntil())).orElse(null));
         rows.add(new Row(shape.path(), period));
     }
 }

@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /** Materialized views: dynamic tables over one table, which need no warehouse and are always current when read. */
 record MaterializedViewKind(Engine engine, QueryExecutor queries) implements KindHandler {
     /** The lag of background maintenance, which bounds the changes that a read has to apply itself. */
-    private static final long LAG_SECONDS = 60;
+    private static final double LAG_SECONDS = 60;
 
     private static DynamicTableDefinition definition(CatalogObject view) {
         return (DynamicTableDefinition) view.definition();
@@ -91,7 +91,7 @@ record MaterializedViewKind(Engine engine, QueryExecutor queries) implements Kin
         if (statement.action() != Alter.Command.SUSPEND && statement.action() != Alter.Command.RESUME) {
             return new DynamicTableKind(engine, queries).alter(context, object, statement);
         }
-        Long lag = statement.action() == Alter.Command.RESUME ? Long.valueOf(LAG_SECONDS) : null;
+        Double lag = statement.action() == Alter.Command.RESUME ? Double.valueOf(LAG_SECONDS) : null;
         CatalogEdits.update(context, object, current -> {
             DynamicTableDefinition view = definition(current);
             return current.with(

@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The options of a dynamic table that both CREATE and ALTER ... SET take. */
-record RefreshOptions(@Nullable Long lagSeconds, String warehouse, Retention retention, StoredOptions options) {
+record RefreshOptions(@Nullable Double lagSeconds, String warehouse, Retention retention, StoredOptions options) {
     static RefreshOptions of(DynamicTableDefinition table) {
         return new RefreshOptions(table.lagSeconds(), table.warehouse(), table.retention(), table.options());
     }
@@ -66,14 +66,14 @@ record RefreshOptions(@Nullable Long lagSeconds, String warehouse, Retention ret
     }
 
     /** Turning the scheduler off takes the lag away, and turning it on again brings the standard one. */
-    private @Nullable Long lagAfter(Optional<Option> lag, @Nullable Scheduling next) {
+    private @Nullable Double lagAfter(Optional<Option> lag, @Nullable Scheduling next) {
         if (lag.isPresent()) {
             return TargetLag.seconds(lag.get());
         }
         if (next == Scheduling.DISABLE) {
             return null;
         }
-        return scheduling() == Scheduling.DISABLE ? Long.valueOf(TargetLag.STANDARD) : lagSeconds;
+        return scheduling() == Scheduling.DISABLE ? Double.valueOf(TargetLag.STANDARD) : lagSeconds;
     }
 
     /** A name in a string is folded as a bare one is, unless a warehouse has exactly that name. */

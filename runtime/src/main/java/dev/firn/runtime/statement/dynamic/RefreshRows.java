@@ -131,7 +131,7 @@ public final class RefreshRows {
                 .text("REFRESH_ACTION", row -> row.refresh.action())
                 .text("REINIT_REASON", row -> row.refresh.action() == Action.REINITIALIZE ? row.refresh.reason() : null)
                 .text("REFRESH_TRIGGER", row -> row.refresh.trigger())
-                .integer("TARGET_LAG_SEC", row -> row.refresh.lagSeconds())
+                .integer("TARGET_LAG_SEC", row -> row.refresh.lagSeconds(), Math::ceil)
                 .add("GRAPH_HISTORY_VALID_FROM", SqlType.TIMESTAMP_NTZ, RefreshRows::validFrom)
                 .add(
                         "INPUTS_WITH_CHANGED_DATA",
@@ -151,12 +151,13 @@ public final class RefreshRows {
                         "BYTES_WRITTEN",
                         row -> row.work().map(Work::bytesWritten).orElse(0L))
                 .text("WAREHOUSE_NAME", row -> row.work().map(Work::warehouse).orElse(null))
-                .seconds("LAG_BEFORE_SEC", row -> row.lagAtEnd(row.refresh.previousTimestamp()))
+                .seconds("LAG_BEFORE_SEC", row -> row.lagAtEnd(row.refresh.lagOrigin()))
                 .seconds("LAG_AFTER_SEC", row -> row.lagAtEnd(row.reached()))
                 .text("ID", row -> row.table.object().id())
                 .text("SCHEMA_ID", row -> row.table.object().parent())
                 .text("DATABASE_ID", RefreshRows::databaseId)
-                .text("WIDTH", row -> row.work().map(Work::width).orElse(null));
+                .text("WIDTH", row -> row.work().map(Work::width).orElse(null))
+                .integer("TARGET_LAG_MS", row -> row.refresh.lagSeconds(), TargetLag::millis);
     }
 
     private Optional<Work> work() {
@@ -168,16 +169,16 @@ public final class RefreshRows {
     }
 
     private @Nullable Long completionTarget() {
-        Long previous = refresh.previousTimestamp();
-        Long lag = refresh.lagSeconds();
-        return previous == null || lag == null ? null : previous + lag * Micros.PER_SECOND;
+        Long previous = refresh.lagOrigin();
+        Double lag = refresh.lagSeconds();
+        return previous == null || lag == null ? null : previous + Math.round(lag * Micros.PER_SECOND);
     }
 
-    /** The table's data timestamp once the refresh has ended. */
+    /** What the table's lag counts from once the refresh has ended. */
     private @Nullable Long reached() {
         return refresh.state() == RefreshRecord.State.SUCCEEDED
                 ? Long.valueOf(refresh.dataTimestamp())
-                : refresh.previousTimestamp();
+                : refresh.lagOrigin();
     }
 
     private @Nullable Double lagAtEnd(@Nullable Long dataTimestamp) {

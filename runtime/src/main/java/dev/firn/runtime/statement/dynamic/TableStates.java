@@ -51,7 +51,7 @@ public final class TableStates {
         @Nullable
         Double lagSeconds() {
             Long reached = status().dataTimestamp();
-            return reached == null ? null : Math.max(0, now - reached) / 1e6;
+            return reached == null ? null : Math.max(0, now - Math.max(reached, status().idleUntil())) / 1e6;
         }
     }
 
@@ -100,8 +100,8 @@ public final class TableStates {
                 .instant("REFRESH_DATA_TIMESTAMP_START")
                 .map(start -> lagsSince(table, start))
                 .orElse(table.status().lags());
-        Lags.Day lag = lags.total(now).orElse(null);
-        Long target = table.definition().lagSeconds();
+        Lags.Day lag = lags.total(now, table.status().idleUntil()).orElse(null);
+        Double target = table.definition().lagSeconds();
         return new Measured(this, table, now, lag, target != null && target.equals(lags.targetSeconds()) ? lag : null);
     }
 
@@ -110,7 +110,7 @@ public final class TableStates {
                 .seconds("TIME_ABOVE_TARGET_LAG_SEC", Lags.Day::above)
                 .decimal("TIME_WITHIN_TARGET_LAG_RATIO", Lags.Day::shareWithinTarget);
         Columns<Measured> measures = new Columns<Measured>()
-                .integer("TARGET_LAG_SEC", row -> row.states.lagSeconds(row.table))
+                .integer("TARGET_LAG_SEC", row -> row.states.lagSeconds(row.table), Math::ceil)
                 .text(
                         "TARGET_LAG_TYPE",
                         row -> row.table.definition(),
@@ -139,11 +139,12 @@ public final class TableStates {
                 .text("WAREHOUSE", row -> row.table.definition().warehouse())
                 .integer("ROW_COUNT", row -> row.status().rows())
                 .integer("BYTES", row -> row.status().bytes())
-                .text("ID", row -> row.table.object().id());
+                .text("ID", row -> row.table.object().id())
+                .integer("TARGET_LAG_MS", row -> row.states.lagSeconds(row.table), TargetLag::millis);
         return MonitoredTables.names(Row::path).from(Row::measured, measures);
     }
 
-    private @Nullable Long lagSeconds(ObservedTable table) {
+    private @Nullable Double lagSeconds(ObservedTable table) {
         return graph.lagSeconds(table.object().id()).orElse(null);
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.dynamic;
 
+import com.google.common.math.LongMath;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Option;
 import java.time.Duration;
@@ -9,52 +10,61 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** TARGET_LAG to and from text. Null seconds mean DOWNSTREAM. */
-final class TargetLag {
-    static final long STANDARD = 60;
+public final class TargetLag {
+    static final double STANDARD = 60;
+    static final String DOWNSTREAM = "DOWNSTREAM";
 
-    private static final String DOWNSTREAM = "DOWNSTREAM";
-    private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9})\\s*([A-Z]+)");
-    private static final long LONGEST = Duration.ofDays(3650).toSeconds();
+    private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12})\\s*([A-Z]+)");
+    private static final Duration SHORTEST = Duration.ofMillis(100);
+    private static final Duration LONGEST = Duration.ofDays(3650);
 
-    private record Unit(String name, long seconds, String spellings) {}
+    private record Unit(String name, long millis, String spellings) {}
 
     private static final List<Unit> UNITS = List.of(
-            new Unit("day", 86_400, "D|DAYS?"),
-            new Unit("hour", 3600, "H|HRS?|HOURS?"),
-            new Unit("minute", 60, "M|MINS?|MINUTES?"),
-            new Unit("second", 1, "S|SECS?|SECONDS?"));
+            new Unit("day", 86_400_000, "D|DAYS?"),
+            new Unit("hour", 3_600_000, "H|HRS?|HOURS?"),
+            new Unit("minute", 60_000, "M|MINS?|MINUTES?"),
+            new Unit("second", 1000, "S|SECS?|SECONDS?"),
+            new Unit("millisecond", 1, "MS|MSECS?|MILLISECS?|MILLISECONDS?"));
 
     private TargetLag() {}
 
-    static @Nullable Long seconds(Option option) {
+    static @Nullable Double seconds(Option option) {
         if (option.keyword().equals(DOWNSTREAM)) {
             return null;
         }
         Matcher amount = AMOUNT.matcher(option.keyword());
         for (Unit unit : UNITS) {
             if (amount.matches() && amount.group(2).matches(unit.spellings())) {
-                long seconds = Long.parseLong(amount.group(1)) * unit.seconds();
-                if (seconds < 1 || seconds > LONGEST) {
-                    throw option.invalid("from '1 second' to '" + text(LONGEST) + "'");
+                long millis = LongMath.saturatedMultiply(Long.parseLong(amount.group(1)), unit.millis());
+                if (millis < SHORTEST.toMillis() || millis > LONGEST.toMillis()) {
+                    throw option.invalid("from '" + text(SHORTEST) + "' to '" + text(LONGEST) + "'");
                 }
-                return seconds;
+                return millis / 1e3;
             }
         }
-        throw option.invalid("DOWNSTREAM, or a whole number of seconds, minutes, hours or days such as '5 minutes'");
+        throw option.invalid(
+                "DOWNSTREAM, or a whole number of milliseconds, seconds, minutes, hours or days such as '5 minutes'");
     }
 
     /** TARGET_LAG_TYPE. */
-    static @Nullable String type(@Nullable Long seconds, boolean scheduled) {
+    static @Nullable String type(@Nullable Double seconds, boolean scheduled) {
         return seconds != null ? "USER_DEFINED" : scheduled ? DOWNSTREAM : null;
     }
 
+    static long millis(double seconds) {
+        return Math.round(seconds * 1000);
+    }
+
+    static String text(@Nullable Double seconds) {
+        return seconds == null ? DOWNSTREAM : text(Duration.ofMillis(millis(seconds)));
+    }
+
     /** In the largest unit that divides it. */
-    static String text(@Nullable Long seconds) {
-        if (seconds == null) {
-            return DOWNSTREAM;
-        }
-        Unit unit = Lists.find(UNITS, larger -> seconds % larger.seconds() == 0).orElseThrow();
-        long count = seconds / unit.seconds();
+    public static String text(Duration lag) {
+        long millis = lag.toMillis();
+        Unit unit = Lists.find(UNITS, larger -> millis % larger.millis() == 0).orElseThrow();
+        long count = millis / unit.millis();
         return count + " " + unit.name() + (count == 1 ? "" : "s");
     }
 }
