@@ -211,7 +211,7 @@ final class RunningRefresh {
                 edit.inserted(),
                 edit.deleted(),
                 edit.bytes(),
-                outcome == null ? new RefreshOutcome.Statistics(0, 0, 0, 0, 0) : outcome.statistics(),
+                outcome == null ? RefreshOutcome.Statistics.NONE : outcome.statistics(),
                 outcome == null ? null : outcome.memory().width());
         return new RefreshRecord(
                 queryId,

@@ -173,7 +173,7 @@ public final class FakeQueries implements QueryResolver {
                     null,
                     unchanging.contains(table) ? null : written,
                     new RefreshMemory(text + inputs, Width.NARROW, RefreshCosts.UNKNOWN),
-                    new RefreshOutcome.Statistics(batches.size(), 0, 0, 0, 0));
+                    new RefreshOutcome.Statistics(batches.size(), 0, 0, 0, 0, null));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.persistence.arrow;
 
+import dev.firn.persistence.batch.KnownSchemaReader;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Tag;

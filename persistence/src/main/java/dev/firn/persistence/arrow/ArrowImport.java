@@ -11,11 +11,6 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
-import java.util.function.Function;
-import org.apache.arrow.c.ArrowArrayStream;
-import org.apache.arrow.c.Data;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -32,30 +27,12 @@ public final class ArrowImport {
         List<Column> raw = Lists.map(columns, column -> Column.fresh(column.name(), SqlType.TEXT));
         List<Assignment> values =
                 Lists.generate(raw.size(), i -> new Assignment(columns.get(i), value(spools.get(0), i, raw.get(i))));
-        return scanOnce(
-                workspace,
+        return workspace.duckDb().scanOnce(
                 Spool.reader(schema, spools, Spool.MEMORY),
                 Spool.MEMORY,
                 stream -> workspace
-                        .materialize(new Plan.Project(new Plan.Scan(new Source.Scratch(stream), raw, fields), values))
+                        .createTable(new Plan.Project(new Plan.Scan(new Source.Scratch(stream), raw, fields), values))
                         .scan());
-    }
-
-    /** Runs work on the name of a relation with the reader's rows. It can be scanned only once, and only inside the work. */
-    public static <T> T scanOnce(
-            Workspace workspace, ArrowReader rows, BufferAllocator memory, Function<String, T> work) {
-        String name = workspace.newName();
-        try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(memory)) {
-            Data.exportArrayStream(memory, rows, stream);
-            try {
-                workspace.connection().registerArrowStream(name, stream);
-                return work.apply(name);
-            } finally {
-                if (stream.snapshot().release != 0) {
-                    stream.release();
-                }
-            }
-        }
     }
 
     /** Firn's own values need no check, and its text of a VARIANT is canonical already. */

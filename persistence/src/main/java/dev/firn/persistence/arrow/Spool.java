@@ -2,15 +2,18 @@ package dev.firn.persistence.arrow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.firn.persistence.batch.KnownSchemaReader;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.VectorTable;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -54,6 +57,10 @@ public final class Spool implements AutoCloseable {
 
     private static final int HEAP_BYTES = 1 << 20;
 
+    /** DuckDB turns a longer result into Arrow more quickly. */
+    private static final int INLINE_ROWS = 2048;
+
+
     /** While the disk is full, batches stay on the heap up to this. */
     private static final long HEAP_BYTES_WITHOUT_DISK = Runtime.getRuntime().maxMemory() / 8;
 
@@ -83,6 +90,10 @@ public final class Spool implements AutoCloseable {
 
     /** Runs the plan. Unless its rows are known to be few, they leave the executor as they are made. */
     public static Spool of(Workspace workspace, Plan plan, List<Field> columns, boolean few) {
+        VectorTable small = workspace.inline(plan, INLINE_ROWS).orElse(null);
+        if (small != null && small.bytes() <= HEAP_BYTES) {
+            return of(columns, Lists.generate(small.rows(), small::row));
+        }
         Width width = workspace.width();
         Spool spool = new Spool(
                 ArrowTypes.schema(columns, ArrowTypes.unitOf(width)), columns, false, workspace.scratchRoot());
@@ -93,9 +104,9 @@ public final class Spool implements AutoCloseable {
         try {
             String sql = "SELECT " + casts + " FROM (" + workspace.prepare(plan) + ") AS q";
             if (few) {
-                workspace.forEachBatch(sql, MEMORY, BATCH_ROWS, spool::add);
+                workspace.duckDb().forEachBatch(sql, MEMORY, BATCH_ROWS, spool::add);
             } else {
-                workspace.stream(sql, MEMORY, BATCH_ROWS, spool::add);
+                workspace.duckDb().stream(sql, MEMORY, BATCH_ROWS, spool::add);
             }
             return spool;
         } catch (RuntimeException | Error e) {

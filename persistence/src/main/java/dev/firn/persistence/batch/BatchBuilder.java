@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNull;
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.LongVector;
+import dev.firn.planner.vector.ObjectVector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.Message;
@@ -45,6 +49,18 @@ public final class BatchBuilder {
                             value instanceof OffsetDateTime zoned
                                     ? (Object) (zoned.getOffset().getTotalSeconds() / 60L)
                                     : null);
+        }
+    }
+
+    /** Adds all values of a vector that has the column's kind and scale. */
+    void addAll(int field, ColumnVector values) {
+        VectorBuilder own = vectors.get(requireNonNull(schema.place(field)).vector());
+        if (values instanceof LongVector longs) {
+            own.add(longs);
+        } else if (own.isVarying()) {
+            own.add((ObjectVector) values);
+        } else {
+            IntStream.range(0, values.size()).forEach(row -> add(field, values.get(row)));
         }
     }
 

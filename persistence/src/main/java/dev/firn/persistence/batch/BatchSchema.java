@@ -65,7 +65,7 @@ public final class BatchSchema {
     }
 
     /** As Arrow's libraries need it, with the names that files give their columns. */
-    Schema arrow() {
+    public Schema arrow() {
         return new Schema(Lists.map(types.entrySet(), column -> field(Sql.field(column.getKey()), column.getValue())));
     }
 

@@ -2,9 +2,12 @@ package dev.firn.persistence.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firn.planner.type.ValueOrder;
+import dev.firn.planner.vector.Units;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** One vector of a batch, read where it lies. The numbers are places in the batch's bytes. */
 record HeapVector(VectorLayout layout, ByteBuffer bytes, int nulls, int validityAt, int offsetsAt, int valuesAt) {
@@ -23,6 +26,45 @@ record HeapVector(VectorLayout layout, ByteBuffer bytes, int nulls, int validity
     /** Where a row's bytes start, and so where those of the row before it end. */
     int start(int row) {
         return valuesAt + (layout == VectorLayout.VARYING ? bytes.getInt(offsetsAt + 4 * row) : layout.width * row);
+    }
+
+    /** A value of fixed width in its {@link Units}. A decimal must {@link #fitsLong fit}. */
+    long units(int row) {
+        return switch (layout) {
+            case BITS -> isTrue(row) ? 1 : 0;
+            case FOUR_BYTES -> bytes.getInt(start(row));
+            default -> bytes.getLong(start(row));
+        };
+    }
+
+    boolean fitsLong(int row) {
+        return bytes.getLong(start(row) + 8) == bytes.getLong(start(row)) >> 63;
+    }
+
+    ColumnRange range(int rows, StoredType type) {
+        int least = -1;
+        int greatest = -1;
+        for (int row = ValueOrder.covers(type.sqlType()) ? rows - 1 : -1; row >= 0; row--) {
+            if (!isNull(row)) {
+                least = least < 0 || compare(row, least) < 0 ? row : least;
+                greatest = greatest < 0 || compare(row, greatest) > 0 ? row : greatest;
+            }
+        }
+        return least < 0
+                ? new ColumnRange(type, null, null, nulls)
+                : new ColumnRange(type, ordered(least, type), ordered(greatest, type), nulls);
+    }
+
+    private int compare(int row, int other) {
+        if (layout == VectorLayout.VARYING) {
+            byte[] all = bytes.array();
+            return Arrays.compareUnsigned(all, start(row), start(row + 1), all, start(other), start(other + 1));
+        }
+        if (layout != VectorLayout.SIXTEEN_BYTES) {
+            return Long.compare(units(row), units(other));
+        }
+        int high = Long.compare(bytes.getLong(start(row) + 8), bytes.getLong(start(other) + 8));
+        return high != 0 ? high : Long.compareUnsigned(units(row), units(other));
     }
 
     /** A value of a type that has an order, as {@link ColumnRange} holds it. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.firn.planner.type.ValueOrder;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.RecordBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Immutable rows on the heap: the message of one Arrow record batch, which is read where it lies. */
 public final class RowBatch {
@@ -26,8 +26,11 @@ public final class RowBatch {
     private final RecordBatch header;
     private final int body;
 
+    /** By vector, as far as they have been asked for. A race only computes one twice. */
+    private @Nullable ColumnRange @Nullable [] ranges;
+
     @JsonCreator
-    RowBatch(@JsonProperty("columns") BatchSchema schema, @JsonProperty("arrow") byte[] arrow) {
+    public RowBatch(@JsonProperty("columns") BatchSchema schema, @JsonProperty("arrow") byte[] arrow) {
         this.schema = schema;
         this.arrow = arrow;
         bytes = ByteBuffer.wrap(arrow).order(ByteOrder.LITTLE_ENDIAN);
@@ -43,7 +46,7 @@ public final class RowBatch {
     }
 
     @JsonProperty("arrow")
-    byte[] arrow() {
+    public byte[] arrow() {
         return arrow;
     }
 
@@ -60,23 +63,23 @@ public final class RowBatch {
         return (int) header.nodes(requireNonNull(schema.place(field)).vector()).nullCount();
     }
 
-    /** Reads a column for its range; nothing if it has no such column. */
+    /** The range of a column; nothing if it has no such column. */
     public Optional<ColumnRange> range(int field) {
-        StoredType type = schema.types().get(field);
-        if (type == null) {
+        BatchSchema.Place place = schema.place(field);
+        if (place == null) {
             return Optional.empty();
         }
-        HeapVector vector = vectors(field).get(0);
-        Object min = null;
-        Object max = null;
-        for (int row = ValueOrder.covers(type.sqlType()) ? rows() - 1 : -1; row >= 0; row--) {
-            if (!vector.isNull(row)) {
-                Object value = vector.ordered(row, type);
-                min = min == null || ValueOrder.compare(value, min) < 0 ? value : min;
-                max = max == null || ValueOrder.compare(value, max) > 0 ? value : max;
-            }
+        @Nullable ColumnRange[] known = ranges;
+        if (known == null) {
+            known = new ColumnRange[header.nodesLength()];
+            ranges = known;
         }
-        return Optional.of(new ColumnRange(type, min, max, vector.nulls()));
+        ColumnRange range = known[place.vector()];
+        if (range == null) {
+            range = vectors(field).get(0).range(rows(), place.type());
+            known[place.vector()] = range;
+        }
+        return Optional.of(range);
     }
 
     /** The values of an INT64 column that has no NULL. */

@@ -2,6 +2,7 @@ package dev.firn.persistence.batch;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 
@@ -64,6 +65,19 @@ public record StoredType(Kind kind, int scale) {
     /** The type as the executor spells it. */
     public String physical() {
         return Width.WIDE.physical(sqlType());
+    }
+
+    /**
+     * SQL that reads a relation's column, which is stored so, as a width holds its type.
+     *
+     * @param hasNanos whether some of its times have digits beyond microseconds
+     */
+    public String read(String relation, int field, SqlType type, Width width, boolean hasNanos) {
+        if (type.holdsTimeOfDay() && (hasNanos || width.hasNanos())) {
+            return StoredTimes.joined(relation, field, type, width, hasNanos);
+        }
+        String value = relation + "." + Sql.field(field);
+        return physical().equals(width.physical(type)) ? value : "CAST(" + value + " AS " + width.physical(type) + ")";
     }
 
     /** The one that can hold the values of both, which must be of one field. */

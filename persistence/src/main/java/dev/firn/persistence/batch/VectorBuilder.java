@@ -2,6 +2,8 @@ package dev.firn.persistence.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firn.planner.vector.LongVector;
+import dev.firn.planner.vector.ObjectVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -41,10 +43,55 @@ final class VectorBuilder {
         } else if (value instanceof Boolean truth) {
             trues.set(rows, truth);
         } else if (layout != VectorLayout.STRUCT) {
-            byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
-            values = room(values, bytes.length).put(bytes);
+            addBytes(value);
         }
         ended(value != null, values.position());
+    }
+
+    boolean isVarying() {
+        return layout == VectorLayout.VARYING;
+    }
+
+    void add(LongVector longs) {
+        values = room(values, longs.size() * layout.width);
+        valid.set(rows, rows + longs.size());
+        for (int row = 0; row < longs.size(); row++, rows++) {
+            long units = longs.isNull(row) ? 0 : longs.units(row);
+            switch (layout) {
+                case BITS -> trues.set(rows, units != 0);
+                case FOUR_BYTES -> values.putInt(Math.toIntExact(units));
+                case EIGHT_BYTES -> values.putLong(units);
+                default -> values.putLong(units).putLong(units >> 63);
+            }
+            if (longs.isNull(row)) {
+                valid.clear(rows);
+            }
+        }
+    }
+
+    /** Adds text or bytes. */
+    void add(ObjectVector objects) {
+        int length = 0;
+        for (int row = 0; row < objects.size(); row++) {
+            length += ObjectVector.length(objects.get(row));
+        }
+        values = room(values, length);
+        offsets = room(offsets, objects.size() * Integer.BYTES);
+        valid.set(rows, rows + objects.size());
+        for (int row = 0; row < objects.size(); row++, rows++) {
+            Object value = objects.get(row);
+            if (value == null) {
+                valid.clear(rows);
+            } else {
+                addBytes(value);
+            }
+            offsets.putInt(values.position());
+        }
+    }
+
+    private void addBytes(Object value) {
+        byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
+        values = room(values, bytes.length).put(bytes);
     }
 
     /** Adds the rows of another vector from one up to another. */

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What the sources of a workspace read, and the choice of files for each scan of them. */
 final class AttachedSources {
@@ -49,8 +50,22 @@ final class AttachedSources {
         attached.put(source, rows);
     }
 
+    @Nullable
+    ScanSource find(Plan.Scan scan) {
+        return attached.get(scan.source());
+    }
+
+    /** For the inline executor, which can read no relation of DuckDB's own. */
+    ScanSource of(Plan.Scan scan) {
+        ScanSource source = find(scan);
+        if (source == null) {
+            throw ScanSource.onlyInDuckDb();
+        }
+        return source;
+    }
+
     boolean findsNothing(Plan.Scan scan, Expr condition) {
-        ScanSource source = attached.get(scan.source());
+        ScanSource source = find(scan);
         return source != null && source.findsNothing(scan, condition);
     }
 

@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ final class DuckDbInstance implements AutoCloseable {
     private final ExecutorSettings settings;
     private final Executor.Size size;
     private final long memoryBytes;
+    private final LongAdder statements = new LongAdder();
     private @Nullable DuckDBConnection root;
     private boolean closed;
 
@@ -33,6 +35,11 @@ final class DuckDbInstance implements AutoCloseable {
         this.settings = settings;
         this.size = size;
         this.memoryBytes = memoryBytes;
+    }
+
+    /** Counts the statements that it runs. */
+    LongAdder statements() {
+        return statements;
     }
 
     synchronized DuckDBConnection connect() throws SQLException {

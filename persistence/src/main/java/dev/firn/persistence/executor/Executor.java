@@ -7,19 +7,19 @@ import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Plan;
 import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.Width;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.function.Function;
-import org.duckdb.DuckDBConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs work on DuckDB. Threads and memory belong to an instance, so large work has its own and cannot starve the rest. */
+/**
+ * Runs work: its small steps inline, and the others on DuckDB. Threads and memory belong to an instance of that, so large
+ * work has its own and cannot starve the rest.
+ */
 public final class Executor implements AutoCloseable {
     /** Which instance runs a piece of work. */
     public enum Size {
@@ -37,6 +37,10 @@ public final class Executor implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Executor.class);
 
+    /** Beyond this, DuckDB makes up for the milliseconds that each of its statements costs. */
+    public static final int INLINE_ROWS = 32_768;
+
+    private final int inlineRows;
     private final Store store;
     private final Path scratch;
     private final DuckDbInstance small;
@@ -48,6 +52,7 @@ public final class Executor implements AutoCloseable {
 
     public Executor(ExecutorSettings settings, Store store) {
         this.store = store;
+        inlineRows = INLINE_ROWS;
         scratch = settings.scratch().toAbsolutePath().normalize();
         try {
             if (Files.exists(scratch)) {
@@ -59,6 +64,24 @@ public final class Executor implements AutoCloseable {
         }
         small = new DuckDbInstance(settings, Size.SMALL, settings.memoryBytes() / 4);
         large = new DuckDbInstance(settings, Size.LARGE, settings.memoryBytes() * 3 / 4);
+    }
+
+    private Executor(Executor shared, int inlineRows) {
+        this.inlineRows = inlineRows;
+        store = shared.store;
+        scratch = shared.scratch;
+        small = shared.small;
+        large = shared.large;
+    }
+
+    /** The same executor with another bound on the rows of an inline step. With 0, DuckDB runs all. */
+    public Executor withInlineRows(int rows) {
+        return new Executor(this, rows);
+    }
+
+    /** How many statements DuckDB has run. */
+    public long statements() {
+        return small.statements().sum() + large.statements().sum();
     }
 
     /**
@@ -87,7 +110,7 @@ public final class Executor implements AutoCloseable {
 
     <T> T run(Size size, Cancellation cancellation, Width width, boolean careful, Function<Workspace, T> work) {
         DuckDbInstance instance = size == Size.SMALL ? small : large;
-        Workspace workspace = new Workspace(connect(instance), size, width, careful, cancellation, scratch, store);
+        Workspace workspace = new Workspace(instance, inlineRows, size, width, careful, cancellation, scratch, store);
         try (workspace) {
             return cancellation.scope().run(() -> work.apply(workspace));
         } catch (ExecutorErrors.TooNarrow overflow) {
@@ -118,14 +141,7 @@ public final class Executor implements AutoCloseable {
         }
     }
 
-    private static DuckDBConnection connect(DuckDbInstance instance) {
-        try {
-            return instance.connect();
-        } catch (SQLException e) {
-            instance.reset();
-            throw ExecutorErrors.translate(e, "connecting", Width.WIDE, Plan.Values.ONE_ROW);
-        }
-    }
+    
 
     @Override
     public void close() {

@@ -1,8 +1,10 @@
 package dev.firn.persistence.executor;
 
+import dev.firn.planner.inline.InlineHost;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.print.Sql;
+import dev.firn.planner.vector.BeyondInline;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -21,6 +23,20 @@ public interface ScanSource {
 
     /** Chooses what a scan reads. The condition will be applied to its rows, so files that cannot meet it may be left out. */
     Selection select(Plan.Scan scan, Expr condition);
+
+    /** At most how many rows it has. This and {@link #pieces} throw {@link BeyondInline} unless it can be read inline. */
+    default long rows() {
+        throw onlyInDuckDb();
+    }
+
+    /** As {@link #select}, for the inline executor. */
+    default List<InlineHost.Piece> pieces(Plan.Scan scan, Expr condition) {
+        throw onlyInDuckDb();
+    }
+
+    static BeyondInline onlyInDuckDb() {
+        return new BeyondInline("rows from outside a table");
+    }
 
     /** Whether it is known, without reading, that no row meets the condition. */
     default boolean findsNothing(Plan.Scan scan, Expr condition) {

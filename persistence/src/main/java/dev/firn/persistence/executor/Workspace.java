@@ -5,7 +5,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
-import dev.firn.planner.function.emit.KernelCall;
+import dev.firn.persistence.version.ExecutorUse;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.EmptyInputs;
@@ -16,51 +16,38 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.print.Printer;
-import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.VectorTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBResultSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One piece of work's connection, with its temporary tables and files. For one thread, at one width. */
+/**
+ * One piece of work, with its temporary tables and files. Each step runs inline if it can, and otherwise on DuckDB. For one
+ * thread, at one width.
+ */
 public final class Workspace implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
 
     /** More than one full file, because a scan for nearby keys selects a whole file but reads little of it. */
     private static final long LARGE_SCAN_ROWS = 1_500_000;
 
-    /** Reads a result before its statement closes. */
-    @FunctionalInterface
-    public interface Reader<T> {
-        T read(ResultSet result) throws SQLException, IOException;
-    }
-
-    private interface Action<T> {
-        T run(Statement statement) throws SQLException, IOException;
-    }
-
-    private final DuckDBConnection connection;
+    private final DuckDbSession duckDb;
+    private final int inlineRows;
     private final Executor.Size size;
     private final Width width;
     private final boolean careful;
@@ -69,19 +56,18 @@ public final class Workspace implements AutoCloseable {
     private final Store store;
     private final List<Runnable> borrowed = new ArrayList<>();
     private final AttachedSources attached = new AttachedSources();
-    private final Map<Source, Long> filled = new HashMap<>();
+    private final InlineSteps inline = new InlineSteps(this, attached);
     private final Map<String, Source> filledBy = new HashMap<>();
     private final Map<Object, String> made = new HashMap<>();
-    private final EmptyInputs emptyInputs = new EmptyInputs(this::findsNothing);
+    private final EmptyInputs emptyInputs = new EmptyInputs(attached::findsNothing);
     private @Nullable Path folder;
-    private @Nullable String kernelScope;
-    private Plan lastPrepared = Plan.Values.ONE_ROW;
-    private int names;
+    
     private boolean metLargeTable;
     private boolean metDeletes;
 
     Workspace(
-            DuckDBConnection connection,
+            DuckDbInstance instance,
+            int inlineRows,
             Executor.Size size,
             Width width,
             boolean careful,
@@ -89,7 +75,8 @@ public final class Workspace implements AutoCloseable {
             Path scratchRoot,
             Store store) {
         this.store = store;
-        this.connection = connection;
+        this.inlineRows = careful ? 0 : inlineRows;
+        duckDb = new DuckDbSession(instance, width, cancellation);
         this.size = size;
         this.width = width;
         this.careful = careful;
@@ -105,9 +92,19 @@ public final class Workspace implements AutoCloseable {
         return cancellation;
     }
 
-    /** For what a plan cannot express, such as appending or registering a stream. */
-    public DuckDBConnection connection() {
-        return connection;
+    /** For what a plan cannot express. */
+    public DuckDbSession duckDb() {
+        return duckDb;
+    }
+
+    /** The most rows that an operator of the inline executor may give. */
+    public int inlineRows() {
+        return inlineRows;
+    }
+
+    /** Which executors have run its steps so far. */
+    public ExecutorUse executorUse() {
+        return inline.use();
     }
 
     /** A folder that DuckDB can reach, deleted when the work ends. */
@@ -120,6 +117,11 @@ public final class Workspace implements AutoCloseable {
         } catch (IOException e) {
             throw Io.failure(e, "No scratch folder could be made: " + e.getMessage());
         }
+    }
+
+    /** A new path in the {@link #scratchFolder}. */
+    public Path scratchFile() {
+        return scratchFolder().resolve(duckDb.newName());
     }
 
     /** Fetches files of the store, and keeps them at their paths until the work ends. SQL can read no others. */
@@ -167,11 +169,6 @@ public final class Workspace implements AutoCloseable {
         return scratch;
     }
 
-    /** A name that no temporary table of this workspace has. */
-    public String newName() {
-        return "s" + ++names;
-    }
-
     /** Says what scans of a source read from now on. */
     public void attach(Source source, ScanSource rows) {
         attached.attach(source, rows);
@@ -179,7 +176,7 @@ public final class Workspace implements AutoCloseable {
 
     /** A new source that reads the rows. */
     public Source attach(ScanSource rows) {
-        Source source = new Source.Scratch(newName());
+        Source source = new Source.Scratch(duckDb.newName());
         attach(source, rows);
         return source;
     }
@@ -222,12 +219,17 @@ public final class Workspace implements AutoCloseable {
         String sql = Printer.print(chosen.plan(), columnNames, width, chosen, detail);
         borrow(chosen.files());
         metDeletes |= chosen.hasDeletes();
-        lastPrepared = plan;
+        duckDb.prepared(plan);
         return sql;
     }
 
-    private boolean findsNothing(Plan.Scan scan, Expr condition) {
-        return filled.getOrDefault(scan.source(), -1L) == 0 || attached.findsNothing(scan, condition);
+    /** Runs a plan on the inline executor. Nothing if it needs DuckDB, or gives more rows than wanted. */
+    public Optional<VectorTable> inline(Plan plan, int mostRows) {
+        return inline.run(plan, mostRows).or(() -> {
+            // The part that needs DuckDB may be one that cannot give a row.
+            Plan rest = inlineRows == 0 ? plan : emptyInputs.reduced(plan);
+            return rest.equals(plan) ? Optional.empty() : inline.run(rest, mostRows);
+        });
     }
 
     /** The plan's rows, as the Java values that {@link SqlType.Kind} names. */
@@ -239,9 +241,14 @@ public final class Workspace implements AutoCloseable {
 
     /** Hands over the plan's rows one by one, once the whole query has succeeded. */
     public void forEachRow(Plan plan, Consumer<List<@Nullable Object>> consumer) {
+        VectorTable few = inline(plan, inlineRows).orElse(null);
+        if (few != null) {
+            IntStream.range(0, few.rows()).mapToObj(few::row).forEach(consumer);
+            return;
+        }
         List<SqlType> types = Lists.map(plan.columns(), Column::type);
         prepareUnlessEmpty(ResultValues.transported(plan, width))
-                .ifPresent(sql -> query(sql, result -> {
+                .ifPresent(sql -> duckDb.query(sql, result -> {
                     while (result.next()) {
                         cancellation.check();
                         consumer.accept(ResultValues.read(result, types, width));
@@ -250,56 +257,44 @@ public final class Workspace implements AutoCloseable {
                 }));
     }
 
-    /** Hands over a query's rows once it has succeeded. Each batch is valid only during its call. */
-    public void forEachBatch(String sql, BufferAllocator memory, int batchRows, Consumer<VectorSchemaRoot> consumer) {
-        query(sql, result -> {
-            try (ArrowReader reader = (ArrowReader) ((DuckDBResultSet) result).arrowExportStream(memory, batchRows)) {
-                while (reader.loadNextBatch()) {
-                    cancellation.check();
-                    consumer.accept(reader.getVectorSchemaRoot());
-                }
-                // An interrupted stream may just end.
-                cancellation.check();
-                return true;
-            } catch (IOException e) {
-                String wrapped = String.valueOf(e.getMessage());
-                throw new SQLException(wrapped.replaceFirst("(?s)^.*?CDataJniException.*?message=(.*)}$", "$1"), e);
-            }
-        });
-    }
-
-    /** Like {@link #forEachBatch}, but hands over rows as they are made, so it can fail after some. It costs 1 ms more. */
-    public void stream(String sql, BufferAllocator memory, int batchRows, Consumer<VectorSchemaRoot> consumer) {
-        execute("SET SESSION jdbc_stream_results = true");
-        try {
-            forEachBatch(sql, memory, batchRows, consumer);
-            execute("SET SESSION jdbc_stream_results = false");
-        } catch (ExecutorErrors.ReasonLost beforeAnyBatch) {
-            execute("SET SESSION jdbc_stream_results = false");
-            String name = newName();
-            execute("CREATE TEMP TABLE " + name + " AS " + sql);
-            forEachBatch("SELECT * FROM " + name, memory, batchRows, consumer);
-        }
-    }
-
     /** Runs the plan into a temporary table. A plan that only picks columns of such a table reuses it. */
     public TemporaryTable materialize(Plan plan) {
-        return materialize(plan, this::create);
+        return materialize(plan, sql -> create(plan, sql));
     }
 
-    /** The same for a deterministic plan. If the same SQL has run here before, its table is reused. */
+    /** The same for a deterministic plan. If DuckDB has run the same SQL here before, its table is reused. */
     public TemporaryTable materializeShared(Plan plan) {
-        return materialize(plan, sql -> filledBy.computeIfAbsent(sql, this::create));
+        return materialize(plan, sql -> filledBy.computeIfAbsent(sql, absent -> create(plan, sql)));
     }
 
     private TemporaryTable materialize(Plan plan, Function<String, Source> tables) {
         Plan.Scan scan = asScan(plan);
-        if (scan == null || !filled.containsKey(scan.source())) {
-            List<Integer> fields = Lists.oneTo(plan.columns().size());
-            Source table = prepareUnlessEmpty(plan).map(tables).orElseGet(() -> noRows(plan));
-            scan = new Plan.Scan(table, plan.columns(), fields);
+        if (scan == null || !(attached.find(scan) instanceof StepResult)) {
+            List<Column> columns = plan.columns();
+            VectorTable few = inline(plan, inlineRows).orElse(null);
+            if (few != null) {
+                return hold(columns, few);
+            }
+            Source table = prepareUnlessEmpty(plan)
+                    .map(tables)
+                    .orElseGet(() -> attach(StepResult.inDuckDb(this, "(" + prepare(plan) + ")", columns, 0)));
+            scan = new Plan.Scan(table, columns, Lists.oneTo(columns.size()));
         }
-        return new TemporaryTable(scan, Objects.requireNonNull(filled.get(scan.source())));
+        return new TemporaryTable(scan, attached.of(scan).rows());
+    }
+
+    /** Makes a temporary table of rows that are on the heap. */
+    public TemporaryTable hold(List<Column> columns, VectorTable rows) {
+        Source source = attach(StepResult.onHeap(this, rows));
+        return new TemporaryTable(new Plan.Scan(source, columns, Lists.oneTo(columns.size())), rows.rows());
+    }
+
+    /** Runs the plan into a table that only DuckDB reads. Its source is its name, for SQL of the caller's own. */
+    public TemporaryTable createTable(Plan plan) {
+        String name = duckDb.newName();
+        long rows = duckDb.create(name, prepare(plan));
+        List<Column> columns = plan.columns();
+        return new TemporaryTable(new Plan.Scan(new Source.Scratch(name), columns, Lists.oneTo(columns.size())), rows);
     }
 
     private static Plan.@Nullable Scan asScan(Plan plan) {
@@ -313,82 +308,20 @@ public final class Workspace implements AutoCloseable {
                 : new Plan.Scan(
                         input.source(),
                         project.columns(),
-                        Lists.map(
-                                values,
-                                value -> input.fields().get(input.columns().indexOf(value))));
+                        Lists.map(values, value -> input.fields().get(input.columns().indexOf(value))));
     }
 
-    private Source create(String query) {
-        String name = newName();
-        Source table = new Source.Scratch(name);
-        // Depending on how it is prepared, CREATE TABLE AS reports its row count as a result or as an update count.
-        filled.put(table, count("CREATE TEMP TABLE " + name + " AS " + query, name));
-        return table;
-    }
-
-    private Source noRows(Plan plan) {
-        Source none = new Source.Scratch("(" + prepare(plan) + ")");
-        filled.put(none, 0L);
-        return none;
-    }
-
-    private long count(String sql, String name) {
-        long reported = run(
-                sql,
-                statement ->
-                        statement.execute(sql) ? first(statement.getResultSet()) : statement.getLargeUpdateCount());
-        return reported >= 0 ? reported : query("SELECT count(*) FROM " + name, Workspace::first);
-    }
-
-    private static long first(ResultSet result) throws SQLException {
-        result.next();
-        return result.getLong(1);
-    }
-
-    public void execute(String sql) {
-        run(sql, statement -> statement.execute(sql));
-    }
-
-    public <T> T query(String sql, Reader<T> reader) {
-        return run(sql, statement -> {
-            statement.execute(sql);
-            try (ResultSet result = statement.getResultSet()) {
-                return reader.read(result);
-            }
-        });
-    }
-
-    private <T> T run(String sql, Action<T> action) {
-        long start = System.nanoTime();
-        try (Statement statement = connection.createStatement()) {
-            try {
-                cancellation.enter(statement);
-                if (kernelScope == null && sql.contains(KernelCall.FUNCTION)) {
-                    kernelScope = JavaFunctions.enter(cancellation.scope());
-                    statement.execute("SET VARIABLE " + KernelCall.SCOPE_VARIABLE + " = " + Sql.text(kernelScope));
-                }
-                T result = action.run(statement);
-                // TRY hides a kernel's cancellation as if it were an error on a value.
-                cancellation.check();
-                return result;
-            } finally {
-                cancellation.leave(statement);
-                LOG.trace("{} us: {}", (System.nanoTime() - start) / 1000, sql);
-            }
-        } catch (SQLException e) {
-            cancellation.check();
-            throw ExecutorErrors.translate(e, sql, width, lastPrepared);
-        } catch (IOException e) {
-            throw Io.failure(e, "A result could not be passed on: " + e.getMessage());
-        }
+    private Source create(Plan plan, String query) {
+        String name = duckDb.newName();
+        return attach(StepResult.inDuckDb(this, name, plan.columns(), duckDb.create(name, query)));
     }
 
     @Override
     public void close() {
         borrowed.forEach(Runnable::run);
-        Optional.ofNullable(kernelScope).ifPresent(JavaFunctions::leave);
+        
         try {
-            connection.close();
+            duckDb.close();
             if (folder != null) {
                 MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
             }

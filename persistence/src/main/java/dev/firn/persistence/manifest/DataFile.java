@@ -19,6 +19,11 @@ public record DataFile(String name, long rows, long bytes, Map<Integer, ColumnRa
     }
 
     @Override
+    public boolean stores(int field) {
+        return columns.containsKey(field);
+    }
+
+    @Override
     public Optional<ColumnRange> range(int field) {
         return Optional.ofNullable(columns.get(field));
     }

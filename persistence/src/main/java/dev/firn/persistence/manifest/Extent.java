@@ -15,6 +15,10 @@ public record Extent(long first, long last) {
         return last - first + 1;
     }
 
+    public boolean contains(long value) {
+        return first <= value && value <= last;
+    }
+
     public boolean overlaps(Extent other) {
         return Math.max(first, other.first) <= Math.min(last, other.last);
     }

@@ -3,6 +3,7 @@ package dev.firn.persistence.manifest;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.firn.persistence.batch.ColumnRange;
+import dev.firn.persistence.batch.StoredTimes;
 import dev.firn.persistence.batch.StoredType;
 import dev.firn.planner.plan.Plan;
 import java.util.Map;
@@ -29,6 +30,11 @@ public sealed interface Fragment permits DataFile, InlineRows {
 
     /** Whether it is known that no row has a value in the field. */
     boolean isAllNull(int field);
+
+    /** Whether some value of a field has digits beyond microseconds. */
+    default boolean hasNanos(int field) {
+        return field > 0 && !isAllNull(StoredTimes.nanosField(field));
+    }
 
     default boolean stores(int field) {
         return types().containsKey(field);

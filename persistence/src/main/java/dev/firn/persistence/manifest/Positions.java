@@ -78,6 +78,11 @@ public final class Positions {
         return bitmaps.isEmpty();
     }
 
+    public boolean contains(long position) {
+        RoaringBitmap bitmap = bitmaps.get(position >>> 32);
+        return bitmap != null && bitmap.contains((int) position);
+    }
+
     public long count() {
         return Lists.sum(bitmaps.values(), RoaringBitmap::getLongCardinality);
     }

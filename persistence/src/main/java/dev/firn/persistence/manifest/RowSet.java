@@ -32,6 +32,16 @@ public record RowSet(String table, List<Slice> slices, List<Extent> positions, E
         return false;
     }
 
+    /** Whether one of the extents has the position. */
+    public boolean has(long position) {
+        for (Extent extent : positions) {
+            if (extent.contains(position)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Whether the positions let all rows of the slice through. */
     public boolean enclosesPositions(Slice slice) {
         return positions.stream().anyMatch(extent -> extent.encloses(slice.positions()));

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Iterables;
 import dev.firn.persistence.batch.ColumnRange;
 import dev.firn.persistence.executor.Cancellation;
+import dev.firn.persistence.executor.DuckDbSession;
 import dev.firn.persistence.executor.Executor;
-import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Extent;
 import dev.firn.persistence.manifest.Fragment;
@@ -162,9 +162,9 @@ record OldFolder(TableFolders folders, Executor executor, String table) {
         return "read_parquet(" + Sql.path(path(name).toString()) + ", hive_partitioning = false)";
     }
 
-    private <T> T query(String sql, Workspace.Reader<T> reader) {
+    private <T> T query(String sql, DuckDbSession.Reader<T> reader) {
         return executor.run(
-                Executor.Size.SMALL, new Cancellation(), Width.WIDE, workspace -> workspace.query(sql, reader));
+                Executor.Size.SMALL, new Cancellation(), Width.WIDE, workspace -> workspace.duckDb().query(sql, reader));
     }
 
     /** Gives an old file a second name, with its checksum. Its bytes stay where they are. */

@@ -159,7 +159,7 @@ final class FailureSearch {
     }
 
     private Optional<Problem> narrow(Plan input, List<Suspect> suspects) {
-        TemporaryTable stored = workspace.materialize(input);
+        TemporaryTable stored = workspace.createTable(input);
         long from = 0;
         long until = stored.rows();
         while (until - from > 1) {

@@ -225,7 +225,7 @@ final class Refresher {
             try (EditWriter writer = store.edit(
                     workspace,
                     job.table().table(),
-                    rowsIn <= 2L * store.tuning().inlineRows())) {
+                    store.tuning().mayFitInCommit(rowsIn))) {
                 work.accept(new StoredSteps(workspace, store, bound, job, changes, writer, counter));
                 Edit edit = writer.finish().orElse(null);
                 RefreshCosts costs = measure.apply(workspace, (System.nanoTime() - start) / 1000);
@@ -234,7 +234,8 @@ final class Refresher {
                         Lists.sum(changes.values(), TableChange::batchesFromVersions),
                         counter.files(),
                         counter.rows(),
-                        counter.bytes());
+                        counter.bytes(),
+ workspace.executorUse());
                 return new RefreshOutcome(
                         action,
                         reason,

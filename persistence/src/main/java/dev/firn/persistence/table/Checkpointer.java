@@ -19,7 +19,6 @@ import dev.firn.planner.type.Width;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +38,10 @@ record Checkpointer(TableStore store, Executor executor, Version version, WriteA
                 horizon,
                 List.of());
 
-        Checkpoint before = version.checkpoint();
-        Set<String> unused = new TreeSet<>(image.tailFiles());
-        store.images().atCheckpoint(version).manifest().files().forEach(unused::add);
+        
+        Set<String> unused = store.images().files(version);
         Stream.ofNullable(rewrite).flatMap(Rewrite::files).forEach(unused::add);
-        Stream.ofNullable(before).map(Checkpoint::manifest).forEach(unused::add);
+        
         kept.files().forEach(unused::remove);
 
         long number = version.pin().checkpoint() + 1;
@@ -55,17 +53,25 @@ record Checkpointer(TableStore store, Executor executor, Version version, WriteA
     }
 
     private Layout withoutBatches(Layout layout) {
-        List<List<Slice>> runs = new ArrayList<>(Lists.flatMap(layout.parts().values(), CompactionPolicy::inlineRuns));
-        runs.add(Lists.filter(layout.history(), Slice::isInline));
-        runs.add(Lists.filter(layout.restated(), Slice::isInline));
-        runs.removeIf(List::isEmpty);
-        if (runs.isEmpty()) {
+        if (Stream.concat(layout.parts().values().stream().flatMap(List::stream), layout.past().stream())
+                .noneMatch(Slice::isInline)) {
             return layout;
         }
+        Layout before = store.images().atCheckpoint(version).layout();
         return executor.run(Executor.Size.SMALL, new Cancellation(), Width.WIDE, workspace -> {
             Compaction compaction = new Compaction(workspace, store, attempt);
-            return new Rewrite(attempt.startedAt(), Lists.map(runs, compaction::merge)).applyTo(layout);
+            List<Rewrite.Swap> swaps = new ArrayList<>();
+            layout.parts().forEach((part, live) -> CompactionPolicy.inlineRuns(live).forEach(run -> swaps.add(compaction.merge(run, newest(before.live(part))))));
+            Stream.of(layout.history(), layout.restated())
+                    .map(past -> Lists.filter(past, Slice::isInline))
+                    .filter(run -> !run.isEmpty())
+                    .forEach(run -> swaps.add(compaction.merge(run)));
+            return new Rewrite(attempt.startedAt(), swaps).applyTo(layout);
         });
+    }
+
+    private static List<Slice> newest(List<Slice> files) {
+        return files.subList(Math.max(0, files.size() - 1), files.size());
     }
 
     /** Moves all but the last few entries to a file once they are many. The new file may take in its neighbours. */
@@ -78,7 +84,7 @@ record Checkpointer(TableStore store, Executor executor, Version version, WriteA
         VersionEntries moved = log.recent().only(new Extent(recent.first(), split - 1));
         List<Extent> all = Lists.plus(Lists.map(log.files(), VersionLog.LogFile::versions), moved.versions());
         List<List<Extent>> runs = Tiers.runs(all, Extent::length, some -> some.length() / MOST_ENTRIES);
-        int unmerged = all.size() - runs.get(runs.size() - 1).size();
+        int unmerged = all.size() - Lists.last(runs).size();
         for (int i = log.files().size() - 1; i >= unmerged; i--) {
             moved = image.entries(log.files().get(i)).plus(moved);
         }

@@ -1,7 +1,9 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.batch.ColumnRange;
+import dev.firn.persistence.batch.StoredTimes;
 import dev.firn.persistence.batch.StoredType;
+import dev.firn.persistence.executor.BatchQuery;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Extent;
@@ -48,6 +50,11 @@ final class Compaction {
 
     /** One file in place of neighbours, which are all live or all history. */
     Rewrite.Swap merge(List<Slice> sources) {
+        return merge(sources, sources);
+    }
+
+    /** The same, where the new file will be read as some earlier ones were. */
+    Rewrite.Swap merge(List<Slice> sources, List<Slice> earlier) {
         RowSet rows = RowSet.of(attempt.table(), sources);
         List<Path> paths = checked(rows);
         store.folders()
@@ -59,6 +66,7 @@ final class Compaction {
                         ? concatenated(sources, paths)
                         : Optional.<DataFile>empty())
                 .orElseGet(() -> rewritten(rows));
+        store.decoded().inherit(workspace, attempt.table(), earlier, merged);
         Extent positions = new Extent(
                 sources.stream().mapToLong(Slice::first).min().orElseThrow(),
                 sources.stream().mapToLong(Slice::last).max().orElseThrow());
@@ -122,7 +130,7 @@ final class Compaction {
         int rowGroup = live
                 ? store.tuning().rowGroupRows()
                 : Math.min(HISTORY_ROW_GROUP, store.tuning().rowGroupRows());
-        return counted(writer.files(writer.prepare(inOrder, all.fields()).orElseThrow(), true, rowGroup), rows.rows())
+        return counted(writer.files(BatchQuery.of(workspace, inOrder, all.fields()).orElseThrow(), true, rowGroup), rows.rows())
                 .get(0);
     }
 
@@ -131,7 +139,7 @@ final class Compaction {
         checked(rows);
         Plan.Scan all = scan(rows, fields(rows.slices(), false), List.of(Plan.Scan.ROW_ID));
         return counted(
-                writer.prepare(all, all.fields())
+                BatchQuery.of(workspace, all, all.fields())
                         .map(query -> writer.files(query, false))
                         .orElse(List.of()),
                 count);

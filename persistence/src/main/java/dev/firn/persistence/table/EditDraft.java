@@ -71,7 +71,7 @@ final class EditDraft implements AutoCloseable {
         for (long first : new long[] {0, Edit.PROVISIONAL}) {
             List<Slice> some = Lists.filter(live, slice -> (slice.first() < Edit.PROVISIONAL) == (first == 0));
             if (!some.isEmpty()) {
-                Extent all = new Extent(first, some.get(some.size() - 1).last());
+                Extent all = new Extent(first, Lists.last(some).last());
                 long rows = Lists.sum(some, Slice::rows)
                         - edit.removed().within(all).count();
                 cleared.add(new EditRecord.Cleared(all, rows, restates));

@@ -1,7 +1,9 @@
 package dev.firn.persistence.table;
 
-import dev.firn.persistence.batch.BatchTransfer;
 import dev.firn.persistence.batch.RowBatch;
+import dev.firn.persistence.batch.VectorEncoder;
+import dev.firn.persistence.executor.BatchQuery;
+import dev.firn.persistence.executor.BatchTransfer;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Fragment;
@@ -17,8 +19,11 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
+import dev.firn.planner.vector.LongVector;
+import dev.firn.planner.vector.VectorTable;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Builds one edit of a table from plans. Few rows stay in the edit itself, and more go to files. */
 public final class EditWriter implements AutoCloseable {
@@ -59,17 +64,31 @@ public final class EditWriter implements AutoCloseable {
     }
 
     private List<Fragment> store(Rows rows, long atMost) {
-        FragmentWriter.Prepared prepared =
-                fragments.prepare(rows.plan(), rows.fields()).orElse(null);
-        if (prepared == null) {
+        Tuning tuning = fragments.tuning();
+        VectorTable few = workspace.inline(rows.plan(), tuning.inlineRows()).orElse(null);
+        if (few == null) {
+            return onDuckDb(rows, atMost == UNKNOWN ? likelyFew : tuning.mayFitInCommit(atMost), atMost);
+        }
+        if (few.rows() == 0) {
             return List.of();
         }
-        boolean few = atMost == UNKNOWN
-                ? likelyFew
-                : atMost <= 2L * fragments.tuning().inlineRows();
-        RowBatch batch = few ? fragments.batch(prepared, draft.room()).orElse(null) : null;
+        RowBatch batch = VectorEncoder.encode(few, rows.fields());
+        return batch.bytes() <= draft.room()
+                ? List.of(new InlineRows(batch))
+                : onDuckDb(
+                        new Rows(workspace.hold(rows.plan().columns(), few).scan(), rows.fields()), false, few.rows());
+    }
+
+    private List<Fragment> onDuckDb(Rows rows, boolean tryBatch, long atMost) {
+        BatchQuery query = BatchQuery.of(workspace, rows.plan(), rows.fields()).orElse(null);
+        if (query == null) {
+            return List.of();
+        }
+        RowBatch batch = tryBatch
+                ? query.read(workspace, fragments.tuning().inlineRows(), draft.room()).orElse(null)
+                : null;
         if (batch == null) {
-            return List.copyOf(fragments.files(prepared, atMost <= ONE_FILE));
+            return List.copyOf(fragments.files(query, atMost <= ONE_FILE));
         }
         return batch.rows() == 0 ? List.of() : List.of(new InlineRows(batch));
     }
@@ -85,10 +104,7 @@ public final class EditWriter implements AutoCloseable {
         if (values.size() == 1 && values.get(0) instanceof InlineRows few) {
             few.batch().longs(Plan.Scan.POSITION).forEach(found::add);
         } else if (part != Layout.VISIBLE || !values.isEmpty()) {
-            workspace
-                    .prepareUnlessEmpty(
-                            Plans.select(rows.plan(), List.of(rows.column(Plan.Scan.POSITION))), List.of("p"))
-                    .ifPresent(query -> BatchTransfer.forEachLong(workspace, query, found::add));
+            positions(Plans.select(rows.plan(), List.of(rows.column(Plan.Scan.POSITION))), found);
         }
         Positions removed = found.build();
         if (part == Layout.VISIBLE && removed.count() != Lists.sum(values, Fragment::rows)) {
@@ -101,6 +117,18 @@ public final class EditWriter implements AutoCloseable {
                     Lists.map(values, stored -> stored instanceof DataFile file ? file.unordered() : stored));
         }
         return removed.count();
+    }
+
+    private void positions(Plan plan, Positions.Builder found) {
+        VectorTable few = workspace.inline(plan, workspace.inlineRows()).orElse(null);
+        if (few == null) {
+            workspace
+                    .prepareUnlessEmpty(plan, List.of("p"))
+                    .ifPresent(query -> BatchTransfer.forEachLong(workspace.duckDb(), query, found::add));
+        } else {
+            LongVector positions = (LongVector) few.columns().get(0);
+            IntStream.range(0, few.rows()).mapToLong(positions::units).forEach(found::add);
+        }
     }
 
     /** Removes all that is left of a part, given its live slices, without reading them. */

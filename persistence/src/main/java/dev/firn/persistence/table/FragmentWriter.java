@@ -1,20 +1,13 @@
 package dev.firn.persistence.table;
 
-import dev.firn.persistence.batch.BatchSchema;
-import dev.firn.persistence.batch.BatchTransfer;
 import dev.firn.persistence.batch.ColumnRange;
-import dev.firn.persistence.batch.RowBatch;
 import dev.firn.persistence.batch.StoredType;
+import dev.firn.persistence.executor.BatchQuery;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.WriteAttempt;
-import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.plan.Plan;
 import dev.firn.planner.print.Sql;
-import dev.firn.planner.type.SqlType;
-import dev.firn.planner.type.Width;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,63 +15,31 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Stores a plan's rows: as a batch if they are few, and else as Parquet, described by the statistics that the write returns. */
+/** Writes a query's rows as Parquet, described by the statistics that the write returns. */
 record FragmentWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) {
     private static final int LONGEST_BOUND = 64;
 
     /** A dictionary is abandoned once it holds one value for every this many rows. That saves a sixth of a write. */
     private static final int ROWS_A_DICTIONARY_VALUE = 30;
 
-    /** Casts each column to the type recorded for it, whatever type the plan's expression had. */
-    private static final InternalOperation STORED = new InternalOperation("stored", "%s");
-
-    /** A query whose columns are named and typed as they are stored. */
-    record Prepared(String query, Map<Integer, StoredType> types) {}
-
-    /** Nothing if the plan is known to have no rows. */
-    Optional<Prepared> prepare(Plan rows, List<Integer> fields) {
-        Width width = workspace.width();
-        Map<Integer, StoredType> types = new LinkedHashMap<>();
-        List<String> items = new ArrayList<>();
-        for (int i = 0; i < fields.size(); i++) {
-            SqlType type = rows.columns().get(i).type();
-            types.put(fields.get(i), StoredType.of(type, width));
-            if (type.holdsTimeOfDay() && width.hasNanos()) {
-                types.put(StoredTimes.nanosField(fields.get(i)), StoredType.INT64);
-            }
-            items.add(StoredTimes.split(fields.get(i), type, width));
-        }
-        Plan cast = new Plan.Project(
-                rows,
-                Lists.map(rows.columns(), column -> Assignment.fresh(column.name(), STORED.of(column.type(), column))));
-        return workspace
-                .prepareUnlessEmpty(cast, Lists.map(fields, Sql::field))
-                .map(query -> new Prepared(StoredTimes.select(items, query, width), types));
-    }
-
-    /** Nothing if the rows are too many, or take more bytes than given. */
-    Optional<RowBatch> batch(Prepared rows, long mostBytes) {
-        return BatchTransfer.read(
-                workspace, rows.query(), BatchSchema.of(rows.types()), tuning.inlineRows(), mostBytes);
-    }
+    
 
     /** Files in the order written, none of them empty. Several files keep a plan's order within each row group. */
-    List<DataFile> files(Prepared rows, boolean oneFile) {
+    List<DataFile> files(BatchQuery rows, boolean oneFile) {
         return files(rows, oneFile, tuning.rowGroupRows());
     }
 
-    List<DataFile> files(Prepared rows, boolean oneFile, int rowGroupRows) {
+    List<DataFile> files(BatchQuery rows, boolean oneFile, int rowGroupRows) {
         String name = attempt.newName();
         String target = oneFile
                 ? Sql.text(attempt.folder().resolve(name + ".parquet").toString()) + " (USE_TMP_FILE false"
                 : Sql.text(attempt.folder().toString()) + " (OVERWRITE_OR_IGNORE, FILENAME_PATTERN '" + name
                         + "-{i}', ROW_GROUPS_PER_FILE " + tuning.rowGroupsPerFile();
         String copy =
-                "COPY (" + rows.query() + ") TO " + target + ", " + format(rows, rowGroupRows) + ", RETURN_STATS)";
-        return workspace.query(copy, result -> {
+                "COPY (" + rows.sql() + ") TO " + target + ", " + format(rows, rowGroupRows) + ", RETURN_STATS)";
+        return workspace.duckDb().query(copy, result -> {
             List<DataFile> files = new ArrayList<>();
             while (result.next()) {
                 Path path = Path.of(result.getString("filename"));
@@ -105,7 +66,7 @@ record FragmentWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) 
      * Version 2 stores rising keys as differences, which halves a typical file and makes it quicker to read. Parquet's field
      * ids are positive, so those of a row's own id, position and retirement count down from the greatest.
      */
-    private String format(Prepared rows, int rowGroupRows) {
+    private String format(BatchQuery rows, int rowGroupRows) {
         String ids = Lists.join(
                 ", ",
                 rows.types().keySet(),

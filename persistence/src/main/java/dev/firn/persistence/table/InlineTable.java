@@ -3,9 +3,9 @@ package dev.firn.persistence.table;
 import com.google.common.collect.Iterators;
 import dev.firn.persistence.batch.BatchBuilder;
 import dev.firn.persistence.batch.BatchSchema;
-import dev.firn.persistence.batch.BatchTransfer;
 import dev.firn.persistence.batch.RowBatch;
 import dev.firn.persistence.batch.StoredType;
+import dev.firn.persistence.executor.BatchTransfer;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.InlineRows;
 import dev.firn.persistence.manifest.Positions;
@@ -45,7 +45,7 @@ final class InlineTable {
                                     add(all, slice, (int) (first - slice.first()), (int) (last - slice.first() + 1)));
                 }
             }
-            return BatchTransfer.write(workspace, schema, List.of(all.build()).iterator());
+            return BatchTransfer.write(workspace.duckDb(), schema, List.of(all.build()).iterator());
         });
     }
 
@@ -74,7 +74,7 @@ final class InlineTable {
                         some.forEach(position -> batch.add(Plan.Scan.POSITION, position));
                         return batch.build();
                     });
-            return BatchTransfer.write(workspace, POSITIONS, batches);
+            return BatchTransfer.write(workspace.duckDb(), POSITIONS, batches);
         });
     }
 }

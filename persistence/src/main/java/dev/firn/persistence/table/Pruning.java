@@ -68,13 +68,13 @@ record Pruning(Plan.Scan scan, Slice slice) {
         return range(column)
                 .map(range -> range.bounds(column.type())
                         .map(bounds -> test.test(
-                                bounds.min(), hasNanos(column) ? StoredTimes.ceiling(bounds.max()) : bounds.max()))
+                                bounds.min(), hasNanos(column) ? TimeHints.ceiling(bounds.max()) : bounds.max()))
                         .orElse(range.nulls() < slice.fragment().rows()))
                 .orElse(true);
     }
 
     private boolean hasNanos(Expr column) {
-        return StoredTimes.hasNanos(slice.fragment(), field(column));
+        return column.type().holdsTimeOfDay() && slice.fragment().hasNanos(field(column));
     }
 
     /** The field id of a column of the scan, or 0 for any other expression. */

@@ -11,6 +11,7 @@ import dev.firn.persistence.manifest.InlineRows;
 import dev.firn.persistence.manifest.RowSet;
 import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.manifest.TableFolders;
+import dev.firn.planner.inline.InlineHost;
 import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -55,14 +56,16 @@ final class RowSetSource implements ScanSource {
     private record BatchShape(BatchSchema schema, long shift) {}
 
     private final Workspace workspace;
+    private final TableStore store;
     private final TableFolders folders;
     private final RowSet rows;
     private final ReadCounter counter;
     private final Finder finder;
 
-    RowSetSource(Workspace workspace, TableFolders folders, RowSet rows, ReadCounter counter, Finder finder) {
+    RowSetSource(Workspace workspace, TableStore store, RowSet rows, ReadCounter counter, Finder finder) {
         this.workspace = workspace;
-        this.folders = folders;
+        this.store = store;
+        folders = store.folders();
         this.rows = rows;
         this.counter = counter;
         this.finder = finder;
@@ -71,6 +74,16 @@ final class RowSetSource implements ScanSource {
     @Override
     public boolean findsNothing(Plan.Scan scan, Expr condition) {
         return rows.slices().stream().noneMatch(slice -> new Pruning(scan, slice).mayHold(condition));
+    }
+
+    @Override
+    public long rows() {
+        return rows.rows();
+    }
+
+    @Override
+    public List<InlineHost.Piece> pieces(Plan.Scan scan, Expr condition) {
+        return new InlineScan(workspace, store, rows, scan, condition).pieces(finder, counter);
     }
 
     @Override
@@ -155,7 +168,7 @@ final class RowSetSource implements ScanSource {
                 Lists.map(
                         Lists.concat(scan.fields(), List.of(Plan.Scan.POSITION, Plan.Scan.RETIRED)),
                         field -> file.range(field).map(ColumnRange::type)),
-                Lists.filter(scan.fields(), field -> StoredTimes.hasNanos(file, field)),
+                Lists.filter(scan.fields(), file::hasNanos),
                 slice.isWhole(),
                 live,
                 slice.shift(),

@@ -73,7 +73,7 @@ record SearchIndex(List<Group> groups) {
 
     private static Deque<Long> groupSizes(Workspace workspace, Path file) {
         workspace.borrow(List.of(file));
-        return workspace.query(
+        return workspace.duckDb().query(
                 "SELECT DISTINCT row_group_id, row_group_num_rows FROM parquet_metadata(" + Sql.path(file.toString())
                         + ") ORDER BY 1",
                 result -> {

@@ -77,8 +77,7 @@ public final class SearchIndexes implements AutoCloseable {
         workspace.attach(
                 source,
                 new RowSetSource(
-                        workspace,
-                        tables.folders(),
+                        workspace, tables,
                         tables.rows(version),
                         counter,
                         (file, scan, condition) -> narrow(version.table(), file, searched, scan, condition)));

@@ -60,7 +60,7 @@ record SliceGroup(RowSet rows, @Nullable String range) {
         HiddenRows hidden = hidden(workspace, folders, position);
         List<String> where = new ArrayList<>(hidden.conditions());
         if (width.hasNanos()) {
-            where.addAll(StoredTimes.hints("d", sample().fragment(), scan, condition));
+            where.addAll(TimeHints.of("d", sample().fragment(), scan, condition));
         }
         if (!rows.slices().stream().allMatch(rows::enclosesPositions)) {
             where.add("(" + Lists.join(" OR ", wantedPositions(), extent -> between(position, extent)) + ")");
@@ -119,13 +119,10 @@ record SliceGroup(RowSet rows, @Nullable String range) {
 
     private String stored(int field, SqlType type, Width width) {
         StoredType stored = sample().fragment().types().get(field);
-        boolean hasNanos = rows.slices().stream().anyMatch(slice -> StoredTimes.hasNanos(slice.fragment(), field));
-        if (stored != null && type.holdsTimeOfDay() && (hasNanos || width.hasNanos())) {
-            return StoredTimes.joined("d", field, type, width, hasNanos);
-        }
-        String wanted = width.physical(type);
-        String value = stored == null ? "NULL" : "d." + Sql.field(field);
-        return stored != null && stored.physical().equals(wanted) ? value : "CAST(" + value + " AS " + wanted + ")";
+        boolean hasNanos = rows.slices().stream().anyMatch(slice -> slice.fragment().hasNanos(field));
+        return stored == null
+                ? "CAST(NULL AS " + width.physical(type) + ")"
+                : stored.read("d", field, type, width, hasNanos);
     }
 
     /** The Parquet files that it reads. */

@@ -111,7 +111,10 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
         for (Manifest.Garbage garbage :
                 store.images().atCheckpoint(version).manifest().garbage()) {
             if (garbage.checkpoint() > after && garbage.checkpoint() <= upTo) {
-                garbage.files().forEach(name -> store.folders().delete(version.table(), name));
+                for (String name : garbage.files()) {
+                    store.decoded().forget(version.table(), name);
+                    store.folders().delete(version.table(), name);
+                }
                 sequence = garbage.sequence();
             }
         }

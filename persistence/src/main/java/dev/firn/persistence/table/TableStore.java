@@ -1,6 +1,7 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.batch.RowBatch;
+import dev.firn.persistence.batch.VectorEncoder;
 import dev.firn.persistence.executor.ScanSource;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.CommitLog;
@@ -38,6 +39,8 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.vector.ObjectVector;
+import dev.firn.planner.vector.VectorTable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -57,12 +60,14 @@ public final class TableStore {
     private final TableFolders folders;
     private final TableImages images;
     private final TableAudit audit;
+    private final DecodedFiles decoded;
     private final Tuning tuning;
 
     public TableStore(Store store, Path root, CommitLog commits, LongSupplier clock, Tuning tuning) {
         this.tuning = tuning;
         folders = new TableFolders(store, root, clock);
         images = new TableImages(folders, commits);
+        decoded = new DecodedFiles(folders);
         audit = new TableAudit(new OriginalFiles(store, root.resolve("..")), root, commits);
     }
 
@@ -77,6 +82,10 @@ public final class TableStore {
 
     public TableFolders folders() {
         return folders;
+    }
+
+    public DecodedFiles decoded() {
+        return decoded;
     }
 
     TableAudit audit() {
@@ -120,7 +129,7 @@ public final class TableStore {
     }
 
     public ScanSource source(Workspace workspace, RowSet rows, ReadCounter counter) {
-        return new RowSetSource(workspace, folders, rows, counter, RowSetSource.Finder.NONE);
+        return new RowSetSource(workspace, this, rows, counter, RowSetSource.Finder.NONE);
     }
 
     /** Time travel: the version that was current at an instant. Before the first commit, the table is empty. */
@@ -158,9 +167,13 @@ public final class TableStore {
      * @param rows of the Java values that {@link SqlType.Kind} names, with one for each field
      */
     public Optional<Edit> insert(String table, List<Field> fields, List<List<@Nullable Object>> rows) {
+        if (rows.size() > tuning.inlineRows() || Lists.sum(rows, row -> Lists.sum(row, ObjectVector::length)) > Edit.MAX_ROW_BYTES) {
+            return Optional.empty();
+        }
         try (EditDraft draft = new EditDraft(folders.begin(table))) {
-            RowBatch batch = rows.size() > tuning.inlineRows() ? null : ConstantRows.batch(fields, rows);
-            if (batch != null && batch.bytes() <= draft.room()) {
+            RowBatch batch = VectorEncoder.encode(
+                    VectorTable.of(Lists.map(fields, Field::type), rows), Lists.map(fields, Field::id));
+            if (batch.bytes() <= draft.room()) {
                 draft.add(Layout.VISIBLE, new InlineRows(batch), false);
             }
             return draft.finish();

@@ -19,4 +19,9 @@ public record Tuning(
         int inlineRows,
         int recentVersions) {
     public static final Tuning DEFAULT = new Tuning(122_880, 8, 16_384, Width.NARROW, 8192, 1024);
+
+    /** Whether work that has a bound of so many rows should try to keep its result in the commit. */
+    public boolean mayFitInCommit(long rows) {
+        return rows <= 2L * inlineRows;
+    }
 }

@@ -20,7 +20,18 @@ public record RefreshOutcome(
         return new RefreshOutcome(Action.REINITIALIZE, cause, edit, memory, statistics);
     }
 
-    /** The files, rows and bytes read are those that were left for scans after pruning. */
+    /**
+     * The files, rows and bytes read are those that were left for scans after pruning.
+     *
+     * @param executors none if the refresh failed, or if its event does not say
+     */
     public record Statistics(
-            long batchesFromInbox, long batchesFromVersions, long filesRead, long rowsRead, long bytesRead) {}
+            long batchesFromInbox,
+            long batchesFromVersions,
+            long filesRead,
+            long rowsRead,
+            long bytesRead,
+            @Nullable ExecutorUse executors) {
+        public static final Statistics NONE = new Statistics(0, 0, 0, 0, 0, null);
+    }
 }

@@ -4,7 +4,5 @@ package dev.firn.persistence.version;
 public record RowCounts(long inserted, long deleted) {
     public static final RowCounts NONE = new RowCounts(0, 0);
 
-    public long changed() {
-        return inserted + deleted;
-    }
+    
 }

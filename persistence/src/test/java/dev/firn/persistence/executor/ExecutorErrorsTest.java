@@ -159,10 +159,10 @@ class ExecutorErrorsTest {
         try (Executor executor = new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), 400L << 20, 1));
                 BufferAllocator memory = new RootAllocator()) {
             executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
-                assertThatThrownBy(() -> workspace.stream(sql, memory, 2048, batch -> {}))
+                assertThatThrownBy(() -> workspace.duckDb().stream(sql, memory, 2048, batch -> {}))
                         .hasMessage("By 0");
-                workspace.execute("SET SESSION jdbc_stream_results = true");
-                return assertThatThrownBy(() -> workspace.forEachBatch(sql, memory, 2048, batch -> {}))
+                workspace.duckDb().execute("SET SESSION jdbc_stream_results = true");
+                return assertThatThrownBy(() -> workspace.duckDb().forEachBatch(sql, memory, 2048, batch -> {}))
                         .isInstanceOf(ExecutorErrors.ReasonLost.class);
             });
         }

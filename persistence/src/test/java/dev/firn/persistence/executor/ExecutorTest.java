@@ -31,7 +31,7 @@ class ExecutorTest {
 
     /** One list cannot spill, and takes eight bytes for each element, more than once. */
     private static long longList(Workspace workspace, long elements) {
-        return workspace.query("SELECT len(list(range)) FROM range(" + elements + ")", result -> {
+        return workspace.duckDb().query("SELECT len(list(range)) FROM range(" + elements + ")", result -> {
             result.next();
             return result.getLong(1);
         });
@@ -42,7 +42,7 @@ class ExecutorTest {
         try (Executor executor = new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), MEMORY, 1));
                 BufferAllocator memory = new RootAllocator()) {
             executor.run(Executor.Size.SMALL, cancellation, Width.WIDE, workspace -> {
-                workspace.stream(sql, memory, 2048, batch -> action.run());
+                workspace.duckDb().stream(sql, memory, 2048, batch -> action.run());
                 return true;
             });
         }
@@ -128,7 +128,7 @@ class ExecutorTest {
     }
 
     private static String text(Workspace workspace, String sql, int column) {
-        return workspace.query(sql, result -> {
+        return workspace.duckDb().query(sql, result -> {
             result.next();
             return result.getString(column);
         });
@@ -138,9 +138,9 @@ class ExecutorTest {
     void aLargeTableIsNotGroupedBeforeItsJoinToAChange(@TempDir Path folder) {
         try (Executor executor = new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), MEMORY, 1))) {
             String plan = executor.run(Executor.Size.LARGE, new Cancellation(), workspace -> {
-                workspace.execute(
+                workspace.duckDb().execute(
                         "CREATE TEMP TABLE lines AS SELECT range AS id, range % 100000 AS k, range % 7 AS v FROM range(500000)");
-                workspace.execute(
+                workspace.duckDb().execute(
                         "CREATE TEMP TABLE change AS SELECT range AS k, range % 2 AS g, 1::BIGINT AS w FROM range(100)");
                 return text(
                         workspace,

@@ -208,7 +208,7 @@ class FunctionExamplesTest {
     }
 
     static List<String> physicalTypes(Workspace workspace, Plan plan) {
-        return workspace.query("DESCRIBE " + workspace.prepare(plan), result -> {
+        return workspace.duckDb().query("DESCRIBE " + workspace.prepare(plan), result -> {
             List<String> types = new ArrayList<>();
             while (result.next()) {
                 types.add(result.getString(2).replace("\"", ""));

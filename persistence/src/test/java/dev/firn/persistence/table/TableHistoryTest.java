@@ -153,7 +153,7 @@ class TableHistoryTest extends StoredTableTest {
 
         String profile = run(
                 version,
-                w -> w.query(
+                w -> w.duckDb().query(
                         "EXPLAIN ANALYZE "
                                 + w.prepare(change.rows(
                                         w, withRowId(), Column.fresh("W", SqlType.COUNT), new ReadCounter())),

@@ -45,8 +45,13 @@ public final class InlineExecutor {
         this.mostRows = mostRows;
     }
 
-    public VectorTable run(Plan plan) {
-        return table(plan.columns(), rows(plan, List.of()));
+    /** The plan's rows, of which at most so many are wanted. */
+    public VectorTable run(Plan plan, int mostWanted) {
+        LazyRows rows = rows(plan, List.of());
+        if (rows.size() > mostWanted) {
+            throw BeyondInline.size();
+        }
+        return table(plan.columns(), rows);
     }
 
     private static VectorTable table(List<Column> columns, LazyRows rows) {
@@ -103,22 +108,29 @@ public final class InlineExecutor {
         }
         List<Expr> safe = Lists.filter(all, InlineExecutor::cannotFail);
         List<LazyRows> parts = new ArrayList<>();
-        long size = 0;
+        List<LazyRows> untested = new ArrayList<>();
         for (InlineHost.Piece piece : host.read(scan, Logic.all(all))) {
-            LazyRows rows = piece.rows();
-            IntPredicate counts = piece.counts();
-            if (counts != null) {
-                int[] found = Evaluation.select(safe, rows);
-                rows = rows.only(LazyRows.composed(found, Vectors.where(found.length, i -> counts.test(found[i]))));
+            // Small neighbours are tested together, since a tail can have a thousand.
+            if (piece.rows().size() <= FEW_ROWS) {
+                untested.add(kept(piece, List.of()));
             } else {
-                rows = Evaluation.filter(rows, safe);
-            }
-            size += rows.size();
-            if (bounded(size) > 0 && rows.size() > 0) {
-                parts.add(rows);
+                parts.add(Evaluation.filter(LazyRows.concat(scan.columns(), untested), safe));
+                parts.add(kept(piece, safe));
+                untested = new ArrayList<>();
             }
         }
+        parts.add(Evaluation.filter(LazyRows.concat(scan.columns(), untested), safe));
+        bounded(Lists.sum(parts, LazyRows::size));
         return filtered(LazyRows.concat(scan.columns(), parts), Lists.filter(all, term -> !cannotFail(term)));
+    }
+
+    private static LazyRows kept(InlineHost.Piece piece, List<Expr> terms) {
+        IntPredicate counts = piece.counts();
+        if (counts == null) {
+            return Evaluation.filter(piece.rows(), terms);
+        }
+        int[] found = Evaluation.select(terms, piece.rows());
+        return piece.rows().only(LazyRows.composed(found, Vectors.where(found.length, i -> counts.test(found[i]))));
     }
 
     private static boolean isHint(Expr term) {

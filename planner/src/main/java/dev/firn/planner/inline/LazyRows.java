@@ -82,7 +82,8 @@ public abstract class LazyRows {
     }
 
     /** The rows of parts that have the same columns, end to end. */
-    static LazyRows concat(List<Column> columns, List<LazyRows> parts) {
+    static LazyRows concat(List<Column> columns, List<LazyRows> all) {
+        List<LazyRows> parts = Lists.filter(all, part -> part.size > 0);
         return parts.size() == 1
                 ? parts.get(0)
                 : of(

@@ -11,7 +11,7 @@ import java.util.List;
 public interface JavaForm {
     /** For an operation that always fails. */
     JavaForm FAILING = (args, type, rows) -> {
-        throw new BeyondInline("an error");
+        throw new BeyondInline(BeyondInline.VALUE);
     };
 
     /** A vector of that type and size, which is at least 1. Where SQL has a list, a row's value is a {@link List}. */

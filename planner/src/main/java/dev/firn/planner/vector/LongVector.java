@@ -55,6 +55,10 @@ public final class LongVector implements ColumnVector {
         return nulls != null && nulls[row];
     }
 
+    public boolean mayHaveNulls() {
+        return nulls != null;
+    }
+
     /** Any number, if the row is NULL. */
     public long units(int row) {
         return values[row];

@@ -95,11 +95,11 @@ final class ConversionCheck {
 
     /** Each bad record has two fields: the index of its first bad column, and that column's text. */
     private void report(Records bad) {
-        String table = workspace.prepare(workspace.materialize(bad.plan()).scan());
+        String table = workspace.prepare(workspace.createTable(bad.plan()).scan());
         String ranked =
                 "SELECT *, row_number() OVER (PARTITION BY f1 ORDER BY f2) AS place, count(*) OVER (PARTITION BY f1) AS total FROM ("
                         + table + ")";
-        workspace.query("FROM (" + ranked + ") WHERE place <= " + tally.kept() + " ORDER BY f1, f2", result -> {
+        workspace.duckDb().query("FROM (" + ranked + ") WHERE place <= " + tally.kept() + " ORDER BY f1, f2", result -> {
             while (result.next()) {
                 int file = result.getInt("f1");
                 long row = result.getLong("f2");
@@ -123,7 +123,7 @@ final class ConversionCheck {
 
     /** One failing row fails the whole query, so such rows are found by bisection. */
     private Records withoutRaising(Records records) {
-        Plan.Scan table = workspace.materialize(records.beneathProjections()).scan();
+        Plan.Scan table = workspace.createTable(records.beneathProjections()).scan();
         Records stored = records.over(table);
         for (int file = 0; file < files.size(); file++) {
             search(stored, table, file, 1, tally.records(file));
@@ -146,9 +146,9 @@ final class ConversionCheck {
         } else if (problem != null) {
             String where = " FROM " + ((Source.Scratch) table.source()).relation() + " WHERE f1 = " + file
                     + " AND f2 = " + from;
-            long line = workspace.query("SELECT max(f3)" + where, result -> result.next() ? result.getLong(1) : 0);
+            long line = workspace.duckDb().query("SELECT max(f3)" + where, result -> result.next() ? result.getLong(1) : 0);
             tally.fault(new RecordError(file, from, line, 0, failingColumn(prepared), problem, null));
-            workspace.execute("DELETE" + where);
+            workspace.duckDb().execute("DELETE" + where);
             if (++raisingRows > MAX_RAISING_ROWS) {
                 throw new SqlException(
                         ErrorCode.LIMIT_EXCEEDED,
@@ -169,7 +169,7 @@ final class ConversionCheck {
 
     private @Nullable Problem failure(Plan plan) {
         try {
-            workspace.query("SELECT max(hash(COLUMNS(*))) FROM (" + workspace.prepare(plan) + ")", ResultSet::next);
+            workspace.duckDb().query("SELECT max(hash(COLUMNS(*))) FROM (" + workspace.prepare(plan) + ")", ResultSet::next);
             return null;
         } catch (SqlException e) {
             if (!e.code().causedByData()) {

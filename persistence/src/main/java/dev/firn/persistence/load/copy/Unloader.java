@@ -113,7 +113,7 @@ public record Unloader(Workspace workspace, FileFormat format, FormatOptions opt
         void add(String record) {
             try {
                 if (rows++ == 0) {
-                    path = workspace.scratchFolder().resolve(workspace.newName());
+                    path = workspace.scratchFile();
                     packed = new CountingOutputStream(new BufferedOutputStream(Files.newOutputStream(path)));
                     plain = new CountingOutputStream(
                             compression() == Compression.NONE
@@ -154,11 +154,11 @@ public record Unloader(Workspace workspace, FileFormat format, FormatOptions opt
         }
         String sql = "COPY (SELECT " + String.join(", ", items) + " FROM " + stored.relation() + ") TO "
                 + Sql.text(
-                        workspace.scratchFolder().resolve(workspace.newName()).toString())
+                        workspace.scratchFile().toString())
                 + " (FORMAT parquet, RETURN_STATS, COMPRESSION "
                 + (format.compressesParquet() ? "snappy" : "uncompressed")
                 + (single ? "" : ", FILE_SIZE_BYTES " + limit) + ")";
-        return workspace.query(sql, result -> {
+        return workspace.duckDb().query(sql, result -> {
             List<Part> parts = new ArrayList<>();
             while (result.next()) {
                 if (result.getLong("count") > 0) {

@@ -79,7 +79,7 @@ final class ParquetFiles {
         paths.put(file, schema.needsCopy() ? copy(file, schema) : pass.reachable(file));
         String from = reader(List.of(file));
         try {
-            List<ParquetSchema.Column> columns = pass.workspace().query("DESCRIBE SELECT * FROM " + from, result -> {
+            List<ParquetSchema.Column> columns = pass.workspace().duckDb().query("DESCRIBE SELECT * FROM " + from, result -> {
                 List<String> names = new ArrayList<>();
                 List<String> types = new ArrayList<>();
                 while (result.next()) {
@@ -90,7 +90,7 @@ final class ParquetFiles {
             });
             // A numbered read is the careful one: it also finds damage that the footer does not show.
             String check = pass.numbered() ? ", max(hash(COLUMNS(*)))" : "";
-            long rows = pass.workspace()
+            long rows = pass.workspace().duckDb()
                     .query(
                             "SELECT count(*)" + check + " FROM " + from,
                             result -> result.next() ? result.getLong(1) : 0);

@@ -86,7 +86,7 @@ public record ReadPass(
     }
 
     Path newScratchFile() {
-        return workspace.scratchFolder().resolve(workspace.newName());
+        return workspace.scratchFile();
     }
 
     /** SQL for the place of a row's file in the list, inside a reader of these files. */

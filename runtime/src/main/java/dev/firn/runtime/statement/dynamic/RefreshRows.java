@@ -2,11 +2,13 @@ package dev.firn.runtime.statement.dynamic;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
 import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.Action;
 import dev.firn.actors.protocol.RefreshRecord.Work;
+import dev.firn.persistence.version.ExecutorUse;
 import dev.firn.persistence.version.RefreshOutcome.Statistics;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.VirtualTable;
@@ -157,11 +159,22 @@ public final class RefreshRows {
                 .text("SCHEMA_ID", row -> row.table.object().parent())
                 .text("DATABASE_ID", RefreshRows::databaseId)
                 .text("WIDTH", row -> row.work().map(Work::width).orElse(null))
-                .integer("TARGET_LAG_MS", row -> row.refresh.lagSeconds(), TargetLag::millis);
+                .integer("TARGET_LAG_MS", row -> row.refresh.lagSeconds(), TargetLag::millis)
+                .text("EXECUTOR", row -> row.executors().map(ExecutorUse::executor).orElse(null))
+                .integer("DUCKDB_STATEMENTS", row -> row.executors().map(use -> (long) use.statements()).orElse(null))
+                .text(
+                        "DUCKDB_REASON",
+                        row -> row.executors()
+                                .map(use -> Strings.emptyToNull(String.join(", ", use.reasons())))
+                                .orElse(null));
     }
 
     private Optional<Work> work() {
         return Optional.ofNullable(refresh.work());
+    }
+
+    private Optional<ExecutorUse> executors() {
+        return work().map(done -> done.reads().executors());
     }
 
     private long read(Function<Statistics, Long> count) {

@@ -1,4 +1,4 @@
-package dev.firn.persistence.arrow;
+package dev.firn.persistence.batch;
 
 import java.io.IOException;
 import org.apache.arrow.memory.BufferAllocator;

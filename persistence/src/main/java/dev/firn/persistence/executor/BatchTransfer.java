@@ -1,8 +1,9 @@
-package dev.firn.persistence.batch;
+package dev.firn.persistence.executor;
 
-import dev.firn.persistence.arrow.ArrowImport;
-import dev.firn.persistence.arrow.KnownSchemaReader;
-import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.batch.BatchBuilder;
+import dev.firn.persistence.batch.BatchSchema;
+import dev.firn.persistence.batch.KnownSchemaReader;
+import dev.firn.persistence.batch.RowBatch;
 import dev.firn.planner.plan.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -27,7 +28,7 @@ import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 
-/** Moves batches out of the executor and into it. */
+/** Moves batches out of DuckDB and into it. */
 public final class BatchTransfer {
     private static final BufferAllocator MEMORY = new RootAllocator();
 
@@ -37,12 +38,12 @@ public final class BatchTransfer {
     private BatchTransfer() {}
 
     /** Runs a query whose columns are the schema's. Nothing if its result has more rows or bytes than given. */
-    public static Optional<RowBatch> read(
-            Workspace workspace, String query, BatchSchema schema, int mostRows, long mostBytes) {
+    static Optional<RowBatch> read(
+            DuckDbSession duckDb, String query, BatchSchema schema, int mostRows, long mostBytes) {
         List<RowBatch> pieces = new ArrayList<>();
         AtomicLong bytes = new AtomicLong();
         String limited = "SELECT * FROM (" + query + ") LIMIT " + (mostRows + 1);
-        workspace.forEachBatch(limited, MEMORY, ROWS_AT_ONCE, root -> {
+        duckDb.forEachBatch(limited, MEMORY, ROWS_AT_ONCE, root -> {
             if (bytes.addAndGet(Lists.sum(root.getFieldVectors(), FieldVector::getBufferSize)) <= mostBytes) {
                 pieces.add(copied(root, schema));
             }
@@ -57,8 +58,8 @@ public final class BatchTransfer {
     }
 
     /** Hands over the values of a query of one BIGINT column that has no NULL, however many there are. */
-    public static void forEachLong(Workspace workspace, String query, LongConsumer consumer) {
-        workspace.forEachBatch(query, MEMORY, 16 * ROWS_AT_ONCE, root -> {
+    public static void forEachLong(DuckDbSession duckDb, String query, LongConsumer consumer) {
+        duckDb.forEachBatch(query, MEMORY, 16 * ROWS_AT_ONCE, root -> {
             BigIntVector values = (BigIntVector) root.getVector(0);
             for (int row = 0; row < root.getRowCount(); row++) {
                 consumer.accept(values.get(row));
@@ -81,7 +82,7 @@ public final class BatchTransfer {
     }
 
     /** Copies batches of one schema into a temporary table, taking each as it is needed, and gives the table's name. */
-    public static String write(Workspace workspace, BatchSchema schema, Iterator<RowBatch> batches) {
+    public static String write(DuckDbSession duckDb, BatchSchema schema, Iterator<RowBatch> batches) {
         ArrowReader reader = new KnownSchemaReader(schema.arrow(), MEMORY) {
             @Override
             public boolean loadNextBatch() throws IOException {
@@ -96,9 +97,9 @@ public final class BatchTransfer {
                 return more;
             }
         };
-        String table = workspace.newName();
-        return ArrowImport.scanOnce(workspace, reader, MEMORY, stream -> {
-            workspace.execute("CREATE TEMP TABLE " + table + " AS SELECT * FROM " + stream);
+        String table = duckDb.newName();
+        return duckDb.scanOnce( reader, MEMORY, stream -> {
+            duckDb.execute("CREATE TEMP TABLE " + table + " AS SELECT * FROM " + stream);
             return table;
         });
     }

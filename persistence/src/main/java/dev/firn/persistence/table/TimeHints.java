@@ -1,5 +1,6 @@
 package dev.firn.persistence.table;
 
+import dev.firn.persistence.batch.StoredTimes;
 import dev.firn.persistence.manifest.Fragment;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Logic;
@@ -16,56 +17,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/**
- * How files and batches hold a time. Its own column has the microseconds. If a write may have met finer
- * times, a second column has the last three digits, and NULL where those are 0. So data without them is stored, pruned and
- * read as if they did not exist, and a file's description tells whether a scan needs a width with nanoseconds.
- */
-final class StoredTimes {
-
-    /** The second column's field id is the first one's plus this. */
-    private static final int NANOS_FIELDS = 1_000_000_000;
-
-    private StoredTimes() {}
-
-    static int nanosField(int field) {
-        return NANOS_FIELDS + field;
-    }
-
-    static boolean isNanosField(int field) {
-        return field > NANOS_FIELDS;
-    }
-
-    /** Whether some value of a field has digits beyond microseconds. */
-    static boolean hasNanos(Fragment rows, int field) {
-        return field > 0 && !rows.isAllNull(nanosField(field));
-    }
-
-    /** Select items that store a time under its field's name, and its nanoseconds if the width has them. */
-    static String split(int field, SqlType type, Width width) {
-        String name = Sql.field(field);
-        if (!type.holdsTimeOfDay() || !width.hasNanos()) {
-            return name;
-        }
-        return Nanos.micros("q." + name, type, width) + " AS " + name + ", NULLIF("
-                + Nanos.nanos("q." + name, type, width) + ", 0) AS " + Sql.field(nanosField(field));
-    }
-
-    /** A query of {@link #split} items over another. */
-    static String select(List<String> items, String query, Width width) {
-        return width.hasNanos() ? "SELECT " + String.join(", ", items) + " FROM (" + query + ") AS q" : query;
-    }
-
-    /** SQL that reads a stored time in the representation of a width. */
-    static String joined(String relation, int field, SqlType type, Width width, boolean hasNanos) {
-        if (hasNanos && !width.hasNanos()) {
-            throw new Nanos.Needed();
-        }
-        String micros = "CAST(" + relation + "." + Sql.field(field) + " AS "
-                + width.withoutNanos().physical(type) + ")";
-        String nanos = hasNanos ? "COALESCE(" + relation + "." + Sql.field(nanosField(field)) + ", 0)" : "0";
-        return Nanos.join(micros, nanos, type, width);
-    }
+/** Pruning by times, whose {@link StoredTimes stored form} leaves their nanoseconds to another column. */
+final class TimeHints {
+    private TimeHints() {}
 
     /** The greatest time that a stored one can stand for. */
     static Object ceiling(Object micros) {
@@ -76,7 +30,7 @@ final class StoredTimes {
      * Conditions on stored microseconds that follow from a scan's condition. DuckDB skips row groups by them, which it cannot do
      * by a condition on the joined value.
      */
-    static List<String> hints(String relation, Fragment file, Plan.Scan scan, Expr condition) {
+    static List<String> of(String relation, Fragment file, Plan.Scan scan, Expr condition) {
         List<String> hints = new ArrayList<>();
         for (Expr term : Logic.conjuncts(condition)) {
             if (!(term instanceof Expr.Call call) || call.args().size() < 2) {
