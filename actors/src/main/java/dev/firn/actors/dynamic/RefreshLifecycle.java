@@ -243,7 +243,7 @@ final class RefreshLifecycle {
         reporter.ran(done, refresh);
         Frontier before = progress.frontier();
         Frontier frontier = done.ready.frontier(progress);
-        progress.write();
+        progress.writeHistory();
         Version restart = result.restart();
         if (restart != null) {
             versions.restart(new TableFiles.Restarted(restart));
@@ -322,7 +322,8 @@ final class RefreshLifecycle {
         }
         if (phase instanceof WithSlot with && !with.slot().isFree()) {
             with.redelivery().cancel();
-            self.send(
+            // The next refresh can run while this one is synced, and may then share a sync with others.
+            self.sendAtOnce(
                     with.slot().warehouse(),
                     new WarehouseMessage.ReleaseSlot(with.slot().holder()));
         }

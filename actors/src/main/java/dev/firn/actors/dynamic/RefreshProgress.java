@@ -206,11 +206,16 @@ final class RefreshProgress {
 
     /** Brings the journal up to date. */
     void write() {
-        unwritten.forEach(self::record);
-        unwritten.clear();
+        writeHistory();
         if (frontier != null && !frontier.equals(self.state().frontier())) {
             self.record(new DynamicState.Advanced(frontier.dataTimestamp(), frontier.since()));
         }
+    }
+
+    /** The same before an event that brings a frontier of its own. */
+    void writeHistory() {
+        unwritten.forEach(self::record);
+        unwritten.clear();
     }
 
     private void reach(Frontier later, long revision) {

@@ -148,6 +148,11 @@ public final class Entity<S> {
         actions.add(() -> services.messenger().send(to, message));
     }
 
+    /** Sends without waiting for the turn's events, so the message must say nothing of them. */
+    public <P extends Message> void sendAtOnce(Address<P> to, P message) {
+        services.messenger().send(to, message);
+    }
+
     /** Sends to a table of either kind, unless it is gone. */
     public void sendToTable(String table, ReadMessage message) {
         catalogState().find(table).flatMap(Address::ofTable).ifPresent(actor -> send(actor, message));

@@ -6,6 +6,7 @@ import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.metrics.NodeMetrics;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.PacedClock;
+import dev.firn.actors.time.Turns;
 import dev.firn.cluster.Membership;
 import dev.firn.persistence.inbox.Inboxes;
 import dev.firn.persistence.journal.Attachments;
@@ -17,11 +18,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * What a node gives its actors.
  *
  * @param alarms the clock for the actors' own alarms
+ * @param checkpointTurns spaces out the checkpoints that only their age calls for
  * @param restarted whether any actor has stopped on this node while its object still existed
  */
 public record Services(
         Clock clock,
         PacedClock alarms,
+        Turns checkpointTurns,
         Messenger messenger,
         Journal journal,
         JournalOutage outage,

@@ -53,7 +53,7 @@ public final class Messenger implements AutoCloseable {
     private final Set<CompletableFuture<?>> open = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    /** The route may lose a message. Those that it delivers from one thread to one address must stay in order. */
+    /** The route may lose a message. Those that one thread sends to a running actor must stay in order. */
     public Messenger(ActorSystem<?> system, BiConsumer<Address<?>, Message> route, Duration resendInterval) {
         this.system = system;
         this.route = route;

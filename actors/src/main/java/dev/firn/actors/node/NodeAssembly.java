@@ -29,12 +29,14 @@ import dev.firn.actors.protocol.Message;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.actors.time.PacedClock;
+import dev.firn.actors.time.Turns;
 import dev.firn.cluster.Membership;
 import dev.firn.persistence.inbox.Inboxes;
 import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.work.QueryResolver;
 import dev.firn.persistence.work.Storage;
+import dev.firn.planner.time.Ticks;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -44,6 +46,9 @@ import org.slf4j.LoggerFactory;
 /** A node's actors and its clients' calls, put together on an actor system whose routing is supplied. */
 final class NodeAssembly {
     private static final int FLUSH_SECONDS = 10;
+    private static final int CHECKPOINTS_AT_ONCE = 16;
+    private static final long CHECKPOINT_GAP =
+            Ticks.SECOND / (2L * Runtime.getRuntime().availableProcessors());
 
     final Services services;
     final HybridClock clock;
@@ -67,6 +72,7 @@ final class NodeAssembly {
         services = new Services(
                 wallClock,
                 new PacedClock(wallClock),
+                new Turns(CHECKPOINTS_AT_ONCE, CHECKPOINT_GAP),
                 messenger,
                 journal,
                 new JournalOutage(journal, messenger),

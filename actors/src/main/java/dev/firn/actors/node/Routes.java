@@ -9,20 +9,20 @@ import akka.actor.typed.TypedActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.cluster.sharding.typed.ShardingEnvelope;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.TableMessage;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 
 /**
- * Takes messages to their actors through Cluster Sharding. A write to a table that runs on this node goes straight there,
- * which spares it two threads on the way. Writes need no order, and one that meets a stopping actor is resent.
+ * Takes messages to their actors through Cluster Sharding. One for an actor that runs on this node goes straight there,
+ * which spares it two other actors on the way. If it meets a stopping actor it is lost, as it would be in the shard.
  */
 final class Routes implements BiConsumer<Address<?>, Message> {
     private final CompletableFuture<ActorRef<ShardingEnvelope<Message>>> region = new CompletableFuture<>();
-    private final Map<String, ActorRef<Message>> localTables = new ConcurrentHashMap<>();
+    private final Map<Address<Lifecycle>, ActorRef<Message>> running = new ConcurrentHashMap<>();
 
     /** Messages wait until this has been called. */
     void through(ActorRef<ShardingEnvelope<Message>> started) {
@@ -31,7 +31,7 @@ final class Routes implements BiConsumer<Address<?>, Message> {
 
     @Override
     public void accept(Address<?> to, Message message) {
-        ActorRef<Message> local = message instanceof TableMessage.Write ? localTables.get(to.id()) : null;
+        ActorRef<Message> local = running.get(to.lifecycle());
         if (local == null) {
             region.join().tell(new ShardingEnvelope<>(to.toString(), message));
         } else {
@@ -41,27 +41,24 @@ final class Routes implements BiConsumer<Address<?>, Message> {
 
     /** The behaviour, known here for as long as it runs. */
     Behavior<Message> noted(Address<?> address, Behavior<Message> behavior) {
-        if (address.kind() != Address.Kind.TABLE) {
-            return behavior;
-        }
         return Behaviors.setup(context -> {
-            localTables.put(address.id(), context.getSelf());
-            return Behaviors.intercept(() -> new Leaving(address.id()), behavior);
+            running.put(address.lifecycle(), context.getSelf());
+            return Behaviors.intercept(() -> new Leaving(address.lifecycle()), behavior);
         });
     }
 
     private final class Leaving extends BehaviorSignalInterceptor<Message> {
-        private final String table;
+        private final Address<Lifecycle> address;
 
-        Leaving(String table) {
-            this.table = table;
+        Leaving(Address<Lifecycle> address) {
+            this.address = address;
         }
 
         @Override
         public Behavior<Message> aroundSignal(
                 TypedActorContext<Message> context, Signal signal, SignalTarget<Message> target) {
             if (signal instanceof PostStop) {
-                localTables.remove(table, context.asJava().getSelf());
+                running.remove(address, context.asJava().getSelf());
             }
             return target.apply(context, signal);
         }

@@ -73,7 +73,7 @@ final class Checkpoints {
             fold();
         } else if (!planned && tail.edits() > 0) {
             planned = true;
-            self.alarm(ALARM, self.now() + FOLD_AT_AGE, this::fold);
+            self.alarm(ALARM, self.now() + FOLD_AT_AGE, this::foldInTurn);
         }
     }
 
@@ -105,6 +105,16 @@ final class Checkpoints {
                 callback.accept(result);
             }
         };
+    }
+
+    /** Tables that change in step would all fold at once, and hold up their own refreshes. An old tail can wait. */
+    private void foldInTurn() {
+        long turn = self.services().checkpointTurns().take(self.now());
+        if (turn > self.now()) {
+            self.alarm(ALARM, turn, this::fold);
+        } else {
+            fold();
+        }
     }
 
     private void fold() {

@@ -8,11 +8,13 @@ import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.InputAnswer;
+import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.Action;
 import dev.firn.actors.protocol.RefreshRecord.State;
+import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.time.ManualClock;
@@ -84,6 +86,30 @@ class SchedulingTest {
             assertThat(rig.queries.last(table).reflects()).isEqualTo(Map.of(orders, Set.of(2L)));
             assertThat(rig.queries.last(table).batches()).hasSize(1);
         }
+    }
+
+    @Test
+    void aSmallRefreshTakesSixMessagesAndOneSync() {
+        String totals = rig.dynamicTable("TOTALS", 1L, "ORDERS");
+        List<Address<?>> actors =
+                List.of(Address.dynamicTable(totals), Address.table(orders), Address.warehouse(rig.warehouse()));
+        actors.forEach(rig::awaitIdle);
+        rig.sent.clear();
+        rig.insert(orders);
+        long events = Lists.sum(actors, rig::events);
+        long writes = rig.services().metrics().journalWrites();
+        awaitRelease(totals, rig.clock.advance(375_000));
+        actors.forEach(rig::awaitIdle);
+        // The push; a question, its answer and a release; a claim and a release of the slot. Resent ones count once.
+        assertThat(List.copyOf(rig.sent).stream()
+                        .filter(sent -> actors.contains(sent.to()))
+                        .map(Rig.Sent::message)
+                        .filter(message -> !(message instanceof Lifecycle || message instanceof TableMessage.Write))
+                        .map(message -> message instanceof WarehouseMessage.Acquire claim ? claim.holder() : message)
+                        .distinct())
+                .hasSize(6);
+        assertThat(Lists.sum(actors, rig::events)).isEqualTo(events + 1);
+        assertThat(rig.services().metrics().journalWrites()).isEqualTo(writes + 1);
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * One consumer's change batches. Calls take effect in order on the inboxes' one thread, so a read finds every batch that
@@ -22,6 +23,9 @@ public final class Inbox implements PendingChanges, AutoCloseable {
     private final Map<String, Long> arrived = new HashMap<>();
     private long segmentsMade;
     private volatile long depth;
+
+    /** The batches that are on their way to the thread or were stored, less those known to be gone. */
+    private final AtomicLong mayHold = new AtomicLong();
 
     Inbox(Inboxes owner, Path folder) {
         this.owner = owner;
@@ -50,6 +54,9 @@ public final class Inbox implements PendingChanges, AutoCloseable {
 
     @Override
     public List<ChangeBatch> between(String table, long after, long upTo) {
+        if (mayHold.get() == 0) {
+            return List.of();
+        }
         return owner.read(this, () -> {
             Map<Long, ChangeBatch> byVersion = new TreeMap<>();
             segments.forEach(
@@ -76,6 +83,10 @@ public final class Inbox implements PendingChanges, AutoCloseable {
         owner.later(this, this::discard);
     }
 
+    void offered() {
+        mayHold.incrementAndGet();
+    }
+
     private void append(ChangeBatch batch) {
         long size = Segment.size(batch);
         arrived.merge(batch.table(), batch.version(), Math::max);
@@ -83,7 +94,8 @@ public final class Inbox implements PendingChanges, AutoCloseable {
         long held = segments.stream().mapToLong(Segment::bytes).sum();
         if (batch.commit() == null
                 || batch.version() <= consumed.getOrDefault(batch.table(), 0L)
-                || !owner.admit(held, size)) {
+                || !owner.admit(this, held, size)) {
+            mayHold.decrementAndGet();
             return;
         }
         if (segments.isEmpty()
@@ -103,6 +115,7 @@ public final class Inbox implements PendingChanges, AutoCloseable {
     private void remove(Segment segment) {
         segments.remove(segment);
         owner.account(-segment.bytes());
+        mayHold.addAndGet(-segment.batches());
         segment.delete();
     }
 

@@ -6,7 +6,7 @@ import dev.firn.persistence.version.ChangeBatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +28,8 @@ public final class Inboxes implements AutoCloseable {
     /**
      * How much the inboxes may take. A batch that does not fit is dropped.
      *
-     * @param openInboxes beyond this many, the queues of the one least recently used are closed
+     * @param openInboxes how many may have a queue open. Opening one costs far more than reading a batch from its table,
+     *     so the others drop their batches until one has become idle
      * @param idle queues unused for so long are closed
      */
     public record Limits(long inboxBytes, long nodeBytes, long segmentBytes, int openInboxes, Duration idle) {
@@ -41,8 +42,8 @@ public final class Inboxes implements AutoCloseable {
     private final AtomicLong opened = new AtomicLong();
     private final AtomicLong queuedBytes = new AtomicLong();
     private final AtomicBoolean warm = new AtomicBoolean();
-    /** When each inbox with an open queue was last used, the least recent first. */
-    private final Map<Inbox, Long> lastUse = new LinkedHashMap<>();
+    /** When each inbox with an open queue was last used. */
+    private final Map<Inbox, Long> lastUse = new HashMap<>();
 
     private volatile boolean closed;
     private long storedBytes;
@@ -75,8 +76,10 @@ public final class Inboxes implements AutoCloseable {
         return limits;
     }
 
-    boolean admit(long inboxBytes, long more) {
-        return inboxBytes + more <= limits.inboxBytes() && storedBytes + more <= limits.nodeBytes();
+    boolean admit(Inbox inbox, long inboxBytes, long more) {
+        return (lastUse.size() < limits.openInboxes() || lastUse.containsKey(inbox))
+                && inboxBytes + more <= limits.inboxBytes()
+                && storedBytes + more <= limits.nodeBytes();
     }
 
     void account(long bytes) {
@@ -89,6 +92,7 @@ public final class Inboxes implements AutoCloseable {
             queuedBytes.addAndGet(-bytes);
             return;
         }
+        inbox.offered();
         later(inbox, () -> {
             queuedBytes.addAndGet(-bytes);
             append.run();
@@ -135,7 +139,7 @@ public final class Inboxes implements AutoCloseable {
             lastUse.put(inbox, System.nanoTime());
         }
         if (lastUse.size() > limits.openInboxes()) {
-            closeQueues(lastUse.keySet().iterator().next());
+            closeQueues(inbox);
         }
     }
 

@@ -40,6 +40,7 @@ final class Segment {
     private final Map<String, Long> newest = new HashMap<>();
     private @Nullable Open open;
     private long bytes;
+    private int batches;
     private boolean allApplied = true;
     /** The index of the first batch that may not have been applied. */
     private long head;
@@ -71,6 +72,10 @@ final class Segment {
         return bytes;
     }
 
+    int batches() {
+        return batches;
+    }
+
     boolean isOpen() {
         return open != null;
     }
@@ -89,6 +94,7 @@ final class Segment {
             allApplied = false;
         }
         bytes += size(batch);
+        batches++;
         newest.merge(batch.table(), batch.version(), Math::max);
     }
 

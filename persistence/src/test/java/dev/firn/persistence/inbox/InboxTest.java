@@ -139,7 +139,7 @@ class InboxTest {
     }
 
     @Test
-    void onlySoManyQueuesAreOpen() {
+    void beyondSoManyOpenQueuesBatchesAreDropped() {
         try (Inboxes inboxes = inboxes(99_000, 99_000, 2, HOUR)) {
             List<Inbox> all = IntStream.range(0, 5)
                     .mapToObj(i -> inboxes.open("consumer"))
@@ -147,7 +147,11 @@ class InboxTest {
             all.forEach(inbox -> add(inbox, "a", 2));
 
             assertThat(inboxes.openCount()).isEqualTo(2);
-            assertThat(all).allSatisfy(inbox -> assertThat(versions(inbox, "a")).containsExactly(2L));
+            all.forEach(inbox -> add(inbox, "a", 3));
+            assertThat(Lists.map(all, inbox -> versions(inbox, "a").size())).containsExactly(2, 2, 0, 0, 0);
+            all.get(0).close();
+            add(all.get(4), "a", 4);
+            assertThat(versions(all.get(4), "a")).containsExactly(4L);
         }
     }
 
