@@ -81,7 +81,7 @@ final class ArrowColumns {
         if (parts.equals(ArrowTypes.parts(SqlType.TIMESTAMP_TZ, TimeUnit.MICROSECOND))) {
             return ForeignScalar.of(
                             SqlType.TIMESTAMP_LTZ,
-                            raw -> TimeTemplate.cutting("READ", first, SqlType.TIMESTAMP_LTZ, raw))
+                            raw -> TimeTemplate.cutting("READ", first, null, SqlType.TIMESTAMP_LTZ, raw))
                     .withinYears(first)
                     .atOffset(last);
         }

@@ -69,7 +69,7 @@ public record ForeignScalar(
                 of(
                                 SqlType.TIMESTAMP_NTZ,
                                 raw -> TimeTemplate.cutting(
-                                        "CAST", "make_timestamp(epoch_us($0))", SqlType.TIMESTAMP_NTZ, raw))
+                                        "CAST", "make_timestamp(epoch_us($0))", null, SqlType.TIMESTAMP_NTZ, raw))
                         .withinYears("$0")
                         .inUtc();
             case "TIMESTAMPTZ_NS" ->
@@ -85,7 +85,7 @@ public record ForeignScalar(
 
     /** A type that DuckDB's own cast converts correctly. */
     public static ForeignScalar cast(SqlType type) {
-        return of(type, raw -> TimeTemplate.cutting("READ", "CAST($0 AS $T)", type, raw));
+        return of(type, raw -> TimeTemplate.cutting("READ", "CAST($0 AS $T)", null, type, raw));
     }
 
     /** Parquet's INT96, read as a struct of a date and a time, since one count of nanoseconds spans too few years. */
@@ -135,6 +135,7 @@ public record ForeignScalar(
                         "READ",
                         width -> TimeTemplate.withNanos(
                                 "(" + micros + ")", "(($1 % 1000 + 1000) % 1000)", type, types, width),
+                        null,
                         type,
                         List.of(raw, Template.call("READ", count, SqlType.COUNT, raw))));
     }

@@ -1,21 +1,25 @@
 package dev.firn.planner.function;
 
+import com.google.common.math.LongMath;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.UnitForms;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.JavaForm;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongBinaryOperator;
 
 /**
  * Exact arithmetic, with Snowflake's rules for the scale of a result. DuckDB's 128-bit casts and divisions are ten times
@@ -54,6 +58,13 @@ public final class Arithmetic {
         return in.number(1);
     }
 
+    private static double divisor(double value) {
+        if (value == 0) {
+            throw new ArithmeticException("division by zero");
+        }
+        return value;
+    }
+
     /** Both operands are NUMBER or FLOAT. */
     public static Expr apply(String symbol, Expr left, Expr right) {
         if (left.type().is(Kind.FLOAT) || right.type().is(Kind.FLOAT)) {
@@ -70,11 +81,13 @@ public final class Arithmetic {
     }
 
     static Expr negate(Expr value) {
-        return NEGATE.behind(
-                Settings.DEFAULT,
-                value.type(),
-                List.of(value),
-                (width, kernel) -> value.type().is(Kind.FLOAT) ? "(0 - $0)" : "(- $0)");
+        JavaForm quick = value.type().is(Kind.FLOAT) ? UnitForms.real(x -> 0 - x) : UnitForms.unary(Math::negateExact);
+        return NEGATE.after(quick)
+                .behind(
+                        Settings.DEFAULT,
+                        value.type(),
+                        List.of(value),
+                        (width, kernel) -> value.type().is(Kind.FLOAT) ? "(0 - $0)" : "(- $0)");
     }
 
     public static int quotientScale(SqlType dividend) {
@@ -93,14 +106,39 @@ public final class Arithmetic {
             sql = "(CASE WHEN $1 = 0 AND $0 IS NOT NULL THEN "
                     + Sql.raise(ErrorCode.DIVISION_BY_ZERO, "'Division by zero'$N") + " ELSE " + sql + " END)";
         }
-        return Template.call(symbol, sql, SqlType.FLOAT, left, right);
+        JavaForm form = UnitForms.reals(
+                switch (symbol) {
+                    case "+" -> (x, y) -> x + y;
+                    case "-" -> (x, y) -> x - y;
+                    case "*" -> (x, y) -> x * y;
+                    case "/" -> (x, y) -> x / divisor(y);
+                    default -> (x, y) -> x % divisor(y);
+                });
+        return Template.call(symbol, sql, form, SqlType.FLOAT, left, right);
+    }
+
+    /** An operation on the units of two numbers, once both have the greater of their scales. */
+    private static JavaForm aligned(Expr left, Expr right, LongBinaryOperator operation) {
+        int finer = right.type().scale() - left.type().scale();
+        return UnitForms.binary((x, y) -> operation.applyAsLong(
+                UnitForms.shifted(x, Math.max(0, finer), RoundingMode.UNNECESSARY),
+                UnitForms.shifted(y, Math.max(0, -finer), RoundingMode.UNNECESSARY)));
+    }
+
+    /** The quotient of two numbers' units, with so many more digits. Only the remainder needs room for them. */
+    private static JavaForm quotient(int digits, RoundingMode mode) {
+        return UnitForms.binary((x, y) -> {
+            long whole = UnitForms.shifted(x / y, digits, mode);
+            return Math.addExact(whole, LongMath.divide(UnitForms.shifted(x % y, digits, mode), y, mode));
+        });
     }
 
     private static Expr add(Kernel kernel, String symbol, Expr left, Expr right) {
         int scale = Math.max(left.type().scale(), right.type().scale());
         SqlType type =
                 Types.number(Math.max(Types.wholeDigits(left.type()), Types.wholeDigits(right.type())) + 1, scale);
-        return kernel.behind(Settings.DEFAULT, type, List.of(left, right), (width, unused) -> {
+        JavaForm quick = aligned(left, right, symbol.equals("+") ? Math::addExact : Math::subtractExact);
+        return kernel.after(quick).behind(Settings.DEFAULT, type, List.of(left, right), (width, unused) -> {
             if (width.fitsLong(type) && scale == 0) {
                 return "($0 " + symbol + " $1)";
             }
@@ -117,7 +155,9 @@ public final class Arithmetic {
                 exactScale,
                 Math.max(SCALE_CAP, Math.max(left.type().scale(), right.type().scale())));
         SqlType type = Types.number(Types.wholeDigits(left.type()) + Types.wholeDigits(right.type()), scale);
-        return MULTIPLY.behind(Settings.DEFAULT, type, List.of(left, right), (width, kernel) -> {
+        JavaForm quick = UnitForms.binary(
+                (x, y) -> UnitForms.shifted(Math.multiplyExact(x, y), scale - exactScale, RoundingMode.HALF_UP));
+        return MULTIPLY.after(quick).behind(Settings.DEFAULT, type, List.of(left, right), (width, kernel) -> {
             if (scale < exactScale) {
                 return exactScale >= LONG_DIGITS ? kernel : roundedProduct(left, right, width, kernel);
             }
@@ -151,7 +191,8 @@ public final class Arithmetic {
         int rightScale = right.type().scale();
         SqlType type = Types.number(Types.wholeDigits(left.type()) + rightScale, scale);
         int shift = scale + 1 + rightScale;
-        return DIVIDE.behind(Settings.DEFAULT, type, List.of(left, right), (width, kernel) -> {
+        JavaForm quick = quotient(scale + rightScale - leftScale, RoundingMode.HALF_UP);
+        return DIVIDE.after(quick).behind(Settings.DEFAULT, type, List.of(left, right), (width, kernel) -> {
             if (shift >= LONG_DIGITS) {
                 return scale >= LONG_DIGITS ? kernel : "(CASE" + throughFloat(scale, kernel) + " END)";
             }
@@ -181,17 +222,20 @@ public final class Arithmetic {
         int sumScale = sum.type().scale();
         SqlType type = Types.number(Types.wholeDigits(sum.type()), scale);
         int room = LONG_DIGITS - Math.max(scale, 2 * sumScale);
-        return DIVIDE_CUTTING.behind(
-                Settings.DEFAULT,
-                type,
-                List.of(sum, count),
-                (width, kernel) -> room <= 0
-                        ? kernel
-                        : "(CASE WHEN abs($0) < " + power(room) + " THEN CAST(CAST(" + unscaled("$0", sum, width)
-                                + " * "
-                                + power(scale - sumScale) + " // $1 AS DECIMAL(18,0)) * " + unit(scale)
-                                + " AS $T) ELSE "
-                                + kernel + " END)");
+        return DIVIDE_CUTTING
+                .after(quotient(scale - sumScale, RoundingMode.DOWN))
+                .behind(
+                        Settings.DEFAULT,
+                        type,
+                        List.of(sum, count),
+                        (width, kernel) -> room <= 0
+                                ? kernel
+                                : "(CASE WHEN abs($0) < " + power(room) + " THEN CAST(CAST("
+                                        + unscaled("$0", sum, width)
+                                        + " * "
+                                        + power(scale - sumScale) + " // $1 AS DECIMAL(18,0)) * " + unit(scale)
+                                        + " AS $T) ELSE "
+                                        + kernel + " END)");
     }
 
     /**
@@ -222,7 +266,8 @@ public final class Arithmetic {
         SqlType type = Types.common(List.of(left.type(), right.type()));
         boolean safe =
                 Literals.numberOf(right).filter(divisor -> divisor.signum() > 0).isPresent();
-        return REMAINDER.behind(Settings.DEFAULT, type, List.of(left, right), (width, kernel) -> {
+        JavaForm quick = aligned(left, right, (x, y) -> x % y);
+        return REMAINDER.after(quick).behind(Settings.DEFAULT, type, List.of(left, right), (width, kernel) -> {
             String sql = "(" + as("$0", left, width.physical(type), width) + " % "
                     + as("$1", right, width.physical(type), width) + ")";
             boolean fits = Math.max(Types.wholeDigits(left.type()), Types.wholeDigits(right.type()))

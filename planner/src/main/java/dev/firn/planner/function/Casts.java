@@ -124,10 +124,11 @@ public final class Casts {
         if (source.is(Kind.NULL)) {
             return Expr.Literal.nullOf(target);
         }
-        return general.behind(
-                settings,
-                target,
-                List.of(value),
-                (width, kernel) -> new NativeCasts(settings, source, target, width, kernel, lenient).sql());
+        return general.withForm(kernel -> CastForms.of(settings, source, target, kernel))
+                .behind(
+                        settings,
+                        target,
+                        List.of(value),
+                        (width, kernel) -> new NativeCasts(settings, source, target, width, kernel, lenient).sql());
     }
 }

@@ -2,6 +2,7 @@ package dev.firn.planner.function;
 
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.UnitForms;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
@@ -37,6 +38,7 @@ public final class Coercions {
                 ? Template.call(
                         "CAST",
                         width -> width.fitsLong(type) ? "$0" : "CAST($0 AS BIGINT)",
+                        (args, count, rows) -> UnitForms.units(args.get(0)).as(count),
                         SqlType.COUNT,
                         List.of(value))
                 : Casts.implicit(settings, value, SqlType.COUNT);

@@ -61,6 +61,7 @@ public final class Intervals {
                         ? "abs($1 - $0)"
                         : TimeTemplate.cutting(
                                 "to_microseconds(abs(epoch_us($1) - epoch_us($0)))", SqlType.COUNT, types, width),
+                null,
                 SqlType.COUNT,
                 ends));
     }

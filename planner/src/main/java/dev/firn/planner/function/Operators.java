@@ -1,10 +1,13 @@
 package dev.firn.planner.function;
 
+import com.google.common.primitives.Bytes;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.UnitForms;
 import dev.firn.planner.function.value.JsonOrder;
 import dev.firn.planner.function.value.Patterns;
 import dev.firn.planner.function.value.Values;
@@ -36,6 +39,8 @@ public final class Operators {
         }
         return in.text(0);
     });
+
+    private static final JavaForm CONCAT = RowForms.strict(in -> in.text(0).concat(in.text(1)));
 
     private Operators() {}
 
@@ -76,6 +81,7 @@ public final class Operators {
             return Template.call(
                     "-",
                     "($0 - $1)",
+                    UnitForms.binary(Math::subtractExact),
                     SqlType.number(9, 0),
                     Casts.implicit(settings, left, SqlType.DATE),
                     Casts.implicit(settings, right, SqlType.DATE));
@@ -94,7 +100,9 @@ public final class Operators {
 
     public static Expr concat(Settings settings, Expr left, Expr right) {
         if (left.type().is(Kind.BINARY) || right.type().is(Kind.BINARY)) {
-            return Template.call("||", "($0 || $1)", SqlType.BINARY, binary(settings, left), binary(settings, right));
+            JavaForm form = RowForms.strict(in -> Bytes.concat(in.bytes(0), in.bytes(1)));
+            return Template.call(
+                    "||", "($0 || $1)", form, SqlType.BINARY, binary(settings, left), binary(settings, right));
         }
         Expr first = Coercions.text(settings, left);
         Expr second = Coercions.text(settings, right);
@@ -103,7 +111,7 @@ public final class Operators {
                 first.type().precision() + second.type().precision()));
         return Literals.textOf(first)
                 .flatMap(a -> Literals.textOf(second).<Expr>map(b -> new Expr.Literal(a + b, type)))
-                .orElseGet(() -> Template.call("||", "($0 || $1)", type, first, second));
+                .orElseGet(() -> Template.call("||", "($0 || $1)", CONCAT, type, first, second));
     }
 
     private static Expr binary(Settings settings, Expr value) {
@@ -173,7 +181,12 @@ public final class Operators {
         return Literals.textOf(pattern)
                 .flatMap(regex -> Literals.textOf(parameters).map(flags -> Patterns.withFlags(regex, flags)))
                 .map(regex -> Template.call(
-                        "RLIKE", "regexp_full_match($0, $1)", SqlType.BOOLEAN, subject, Literals.text(regex)))
+                        "RLIKE",
+                        "regexp_full_match($0, $1)",
+                        RowForms.strict(in -> Patterns.matchesWhole(in.text(0), in.text(1), "")),
+                        SqlType.BOOLEAN,
+                        subject,
+                        Literals.text(regex)))
                 .orElseGet(() ->
                         RLIKE.call(settings, SqlType.BOOLEAN, subject, Coercions.text(settings, pattern), parameters));
     }
@@ -229,6 +242,7 @@ public final class Operators {
 
     /** An expression that fails the statement when it is evaluated. */
     public static Expr raising(ErrorCode code, String message, SqlType type) {
-        return new InternalOperation("ERROR", Sql.raise(code, "%1$s"), JavaForm.FAILING).of(type, Expr.Literal.text(message));
+        return new InternalOperation("ERROR", Sql.raise(code, "%1$s"), JavaForm.FAILING)
+                .of(type, Expr.Literal.text(message));
     }
 }

@@ -1,15 +1,23 @@
 package dev.firn.planner.function;
 
 import dev.firn.planner.function.emit.LetBindings;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.TimeForms;
 import dev.firn.planner.function.emit.TimeTemplate;
+import dev.firn.planner.function.emit.UnitForms;
 import dev.firn.planner.function.emit.ZoneShift;
+import dev.firn.planner.function.value.EpochMicros;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.JavaForm;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -33,6 +41,8 @@ public final class Timestamps {
                         zoned -> TimeTemplate.moving(
                                 "AT_OFFSET",
                                 "(CASE WHEN $0 IS NOT NULL THEN {'utc': $0 - to_minutes($1), 'minutes': CAST($1 AS INTEGER)} END)",
+                                RowForms.strict(in -> ((LocalDateTime) in.get(0))
+                                        .atOffset(ZoneOffset.ofTotalSeconds(60 * in.integer(1)))),
                                 SqlType.TIMESTAMP_TZ,
                                 change.apply(wall(settings, zoned)),
                                 offsetMinutes(settings, zoned)));
@@ -45,6 +55,7 @@ public final class Timestamps {
         return Template.call(
                 "OFFSET",
                 "CAST(struct_extract($0, 'minutes') AS BIGINT)",
+                RowForms.strict(in -> ((OffsetDateTime) in.get(0)).getOffset().getTotalSeconds() / 60),
                 SqlType.COUNT,
                 Casts.explicit(settings, value, SqlType.TIMESTAMP_TZ));
     }
@@ -86,7 +97,10 @@ public final class Timestamps {
                         ? "($0 + CAST($1" + (unit == DatePart.WEEK ? " * 7" : "") + " AS INTEGER))"
                         : "($0 + to_microseconds($1 * " + unit.micros() + "))";
         };
-        return TimeTemplate.moving("DATEADD", sql, type, value, count);
+        JavaForm form = TimeForms.moving(at -> unit.months() > 0
+                ? EpochMicros.plusMonths(at[0], Math.multiplyExact(at[1], unit.months()))
+                : EpochMicros.plus(at[0], at[1], unit.micros()));
+        return TimeTemplate.moving("DATEADD", sql, form, type, value, count);
     }
 
     /** A time or a timestamp without an offset, moved by any number of nanoseconds. */
@@ -95,13 +109,16 @@ public final class Timestamps {
             return Casts.explicit(Settings.DEFAULT, value, type);
         }
         return LetBindings.let(value, count, (time, added) -> {
-            Expr total = Template.call(function, "($0 + $1)", SqlType.COUNT, nanos(time), added);
+            Expr total = Template.call(
+                    function, "($0 + $1)", UnitForms.binary(Math::addExact), SqlType.COUNT, nanos(time), added);
             String rest = "(($1 % 1000 + 1000) % 1000)";
             String sql = "($0 + to_microseconds(($1 - " + rest + ") // 1000))";
             List<SqlType> types = List.of(time.type(), SqlType.COUNT);
             return Template.call(
                     function,
                     width -> TimeTemplate.withNanos(sql, rest, type, types, width),
+                    RowForms.strict(
+                            in -> TimeForms.plusNanos(in.get(0), in.number(1).longValueExact() - Nanos.of(in.get(0)))),
                     type,
                     List.of(time, total));
         });
@@ -111,13 +128,22 @@ public final class Timestamps {
     public static Expr nanos(Expr value) {
         return value.type().holdsTimeOfDay()
                 ? Template.call(
-                        "NANOSECOND", width -> Nanos.nanos("$0", value.type(), width), SqlType.COUNT, List.of(value))
+                        "NANOSECOND",
+                        width -> Nanos.nanos("$0", value.type(), width),
+                        RowForms.seeingNulls(in -> Nanos.of(in.values().get(0))),
+                        SqlType.COUNT,
+                        List.of(value))
                 : Expr.Literal.count(0);
     }
 
     /** The microseconds since 1970 began in UTC or, for a TIME, since midnight. */
     public static Expr epochMicros(Expr value) {
-        return TimeTemplate.cutting("EPOCH_MICROSECOND", "epoch_us($0)", SqlType.COUNT, Operators.comparable(value));
+        return TimeTemplate.cutting(
+                "EPOCH_MICROSECOND",
+                "epoch_us($0)",
+                TimeForms.cutting(at -> at[0]),
+                SqlType.COUNT,
+                Operators.comparable(value));
     }
 
     /** The start of the unit that holds the value, of the value's own kind. */
@@ -133,6 +159,7 @@ public final class Timestamps {
                     instant -> TimeTemplate.cutting(
                             "DATE_TRUNC",
                             "($0 - ($1 - date_trunc('" + unit + "', $1)))",
+                            TimeForms.cutting(at -> at[0] - Math.floorMod(at[1], unit.micros())),
                             value.type(),
                             instant,
                             wall(settings, instant)));
@@ -143,9 +170,21 @@ public final class Timestamps {
                 : unit == DatePart.WEEK && lateStart > 0
                         ? "date_trunc('week', $0 - to_days(" + lateStart + ")) + to_days(" + lateStart + ")"
                         : "date_trunc('" + unit + "', $0)";
+        JavaForm form = TimeForms.cutting(at -> start(unit, lateStart + 1, at[0]));
         return onWall(
                 settings,
                 value,
-                wall -> TimeTemplate.cutting("DATE_TRUNC", "CAST(" + sql + " AS $T)", wall.type(), wall));
+                wall -> TimeTemplate.cutting("DATE_TRUNC", "CAST(" + sql + " AS $T)", form, wall.type(), wall));
+    }
+
+    private static long start(DatePart unit, int firstWeekday, long micros) {
+        return switch (unit) {
+            case YEAR, QUARTER, MONTH ->
+                EpochMicros.plusMonths(0, EpochMicros.floor(EpochMicros.months(micros), unit.months()));
+            case WEEK ->
+                EpochMicros.floor(micros, EpochMicros.DAY)
+                        - EpochMicros.daysIntoWeek(micros, firstWeekday) * EpochMicros.DAY;
+            default -> EpochMicros.floor(micros, unit.micros());
+        };
     }
 }

@@ -63,7 +63,7 @@ public final class StagedRows {
     }
 
     private static Expr perFile(Records records, SqlType type, List<String> values) {
-        return TimeTemplate.cutting("METADATA", values + "[$0 + 1]", type, records.file());
+        return TimeTemplate.cutting("METADATA", values + "[$0 + 1]", null, type, records.file());
     }
 
     /** All the rows of files under the given columns, for a query. The first bad record fails it. */

@@ -13,12 +13,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The arguments of one call of a {@link Kernel}. The typed getters are for arguments that are not NULL. */
 public record Inputs(List<@Nullable Object> values, List<SqlType> types, SqlType result, Settings settings) {
+    private static final BigDecimal MOST = BigDecimal.valueOf(Integer.MAX_VALUE / 4);
+    private static final BigDecimal LEAST = MOST.negate();
+
     public int size() {
         return values.size();
     }
 
     public boolean isNull(int index) {
         return values.get(index) == null;
+    }
+
+    boolean hasNull() {
+        return values.contains(null);
     }
 
     public Object get(int index) {
@@ -35,8 +42,11 @@ public record Inputs(List<@Nullable Object> values, List<SqlType> types, SqlType
 
     /** A whole number, held to a range in which sums of a few cannot overflow. */
     public int integer(int index) {
-        BigDecimal limit = BigDecimal.valueOf(Integer.MAX_VALUE / 4);
-        return number(index).min(limit).max(limit.negate()).intValue();
+        return number(index).min(MOST).max(LEAST).intValue();
+    }
+
+    public double real(int index) {
+        return (Double) get(index);
     }
 
     public boolean flag(int index) {

@@ -10,10 +10,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
-import dev.firn.planner.vector.ColumnVector;
 import dev.firn.planner.vector.JavaForm;
-import dev.firn.planner.vector.VectorTable;
-import dev.firn.planner.vector.VectorWriter;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -24,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,20 +51,22 @@ public final class Kernel {
     private final String name;
     private final Body body;
     private final Template.ErrorSite errorSite;
+    private final UnaryOperator<JavaForm> form;
 
-    private Kernel(String name, Body body, Template.ErrorSite errorSite) {
+    private Kernel(String name, Body body, Template.ErrorSite errorSite, UnaryOperator<JavaForm> form) {
         this.name = name;
         this.body = body;
         this.errorSite = errorSite;
+        this.form = form;
     }
 
     /** A kernel that gives NULL when any argument is NULL. */
     public static Kernel strict(String name, Body body) {
-        return seeingNulls(name, in -> in.values().contains(null) ? null : body.apply(in));
+        return seeingNulls(name, in -> in.hasNull() ? null : body.apply(in));
     }
 
     public static Kernel seeingNulls(String name, Body body) {
-        Kernel kernel = new Kernel(name, body, new Template.ErrorSite(name, null));
+        Kernel kernel = new Kernel(name, body, new Template.ErrorSite(name, null), UnaryOperator.identity());
         if (BY_NAME.putIfAbsent(name, kernel) != null) {
             throw new IllegalStateException("Two kernels are named " + name);
         }
@@ -102,12 +102,22 @@ public final class Kernel {
 
     /** This kernel, with errors that name the function as the user knows it. */
     public Kernel calledAs(String function) {
-        return new Kernel(name, body, new Template.ErrorSite(function, null));
+        return new Kernel(name, body, new Template.ErrorSite(function, null), form);
     }
 
     /** This kernel, with errors that name the column in which its result is stored. */
     public Kernel storedIn(String target) {
-        return new Kernel(name, body, new Template.ErrorSite(errorSite.function(), target));
+        return new Kernel(name, body, new Template.ErrorSite(errorSite.function(), target), form);
+    }
+
+    /** This kernel with another Java form, which is made from the one that runs the body for each row. */
+    public Kernel withForm(UnaryOperator<JavaForm> other) {
+        return new Kernel(name, body, errorSite, other);
+    }
+
+    /** This kernel, which the inline executor runs only where one of the {@link UnitForms} overflows. */
+    public Kernel after(JavaForm quick) {
+        return withForm(general -> UnitForms.either(quick, form.apply(general)));
     }
 
     public Expr call(Settings settings, SqlType type, Expr... args) {
@@ -137,22 +147,8 @@ public final class Kernel {
                     type,
                     args,
                     errorSite,
-                    javaForm(settings));
+                    form.apply(RowForms.of(settings, this::apply)));
         });
-    }
-
-    private JavaForm javaForm(Settings settings) {
-        return (args, type, rows) -> {
-            List<SqlType> types = Lists.map(args, ColumnVector::type);
-            CancelScope scope = CancelScope.current();
-            VectorTable table = new VectorTable(args, rows);
-            VectorWriter results = new VectorWriter(type, rows);
-            for (int row = 0; row < rows; row++) {
-                scope.check();
-                results.set(row, apply(new Inputs(table.row(row), types, type, settings)));
-            }
-            return results.build();
-        };
     }
 
     private Optional<Expr> fold(Settings settings, SqlType type, List<Expr> args) {

@@ -82,7 +82,8 @@ public final class LetBindings {
         List<Expr> subqueries = subqueries(open).distinct().toList();
         List<Expr> bound = Lists.concat(List.of(placeholder), subqueries);
         Expr lambda = lambda(Lists.map(bound, Expr::type), variables -> replace(open, bound, variables));
-        return Template.call(LET, "invoke($*)", lambda.type(), Lists.concat(List.of(lambda, value), subqueries));
+        return Template.call(
+                LET, width -> "invoke($*)", null, lambda.type(), Lists.concat(List.of(lambda, value), subqueries));
     }
 
     public static Expr let(Expr first, Expr second, BinaryOperator<Expr> body) {

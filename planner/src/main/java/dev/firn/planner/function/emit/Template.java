@@ -39,8 +39,7 @@ public record Template(
         Map<Width, String> texts,
         boolean isVolatile,
         ErrorSite errorSite,
-        @Nullable JavaForm javaForm)
-        implements Operation {
+        @Nullable JavaForm javaForm) implements Operation {
     /**
      * What an error names.
      *
@@ -54,10 +53,6 @@ public record Template(
     static final Pattern MARK = Pattern.compile("'[^']*+'|\\$(\\d+|T|N|\\*)");
     private static final int MOST_NAMED = 3;
 
-    private Template(String name, String sql, boolean isVolatile) {
-        this(name, texts(width -> sql, false), isVolatile, new ErrorSite(name, null), null);
-    }
-
     /** Where no time is involved, nanoseconds change nothing. */
     private static Map<Width, String> texts(Function<Width, String> sql, boolean timed) {
         Map<Width, String> texts = new EnumMap<>(Width.class);
@@ -70,16 +65,18 @@ public record Template(
     }
 
     public static Expr call(String name, String sql, SqlType type, Expr... args) {
-        return call(name, sql, type, List.of(args));
+        return call(name, sql, null, type, args);
     }
 
-    public static Expr call(String name, String sql, SqlType type, List<Expr> args) {
-        return new Expr.Call(new Template(name, sql, false), args, type);
+    /** With the Java form that computes the same, if there is one. */
+    public static Expr call(String name, String sql, @Nullable JavaForm form, SqlType type, Expr... args) {
+        return call(name, width -> sql, form, type, List.of(args));
     }
 
     /** For SQL that differs between the widths. */
-    public static Expr call(String name, Function<Width, String> sql, SqlType type, List<Expr> args) {
-        return call(name, sql, type, args, new ErrorSite(name, null), null);
+    public static Expr call(
+            String name, Function<Width, String> sql, @Nullable JavaForm form, SqlType type, List<Expr> args) {
+        return call(name, sql, type, args, new ErrorSite(name, null), form);
     }
 
     static Expr call(
@@ -95,7 +92,8 @@ public record Template(
     }
 
     public static Expr volatileCall(String name, String sql, SqlType type, Expr... args) {
-        return new Expr.Call(new Template(name, sql, true), List.of(args), type);
+        Template template = new Template(name, texts(width -> sql, false), true, new ErrorSite(name, null), null);
+        return new Expr.Call(template, List.of(args), type);
     }
 
     /** The Java form is left out: it computes what the texts do. */

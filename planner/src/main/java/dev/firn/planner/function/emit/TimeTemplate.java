@@ -5,9 +5,11 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.JavaForm;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Template} that is written for DuckDB's own TIME and TIMESTAMP. In a width with nanoseconds it sees each time cut
@@ -17,19 +19,19 @@ public final class TimeTemplate {
     private TimeTemplate() {}
 
     /** For SQL whose result does not depend on the last three digits of any time, such as YEAR or DATE_TRUNC. */
-    public static Expr cutting(String name, String sql, SqlType type, Expr... args) {
-        return cutting(name, sql, type, List.of(args));
+    public static Expr cutting(String name, String sql, @Nullable JavaForm form, SqlType type, Expr... args) {
+        return cutting(name, sql, form, type, List.of(args));
     }
 
-    public static Expr cutting(String name, String sql, SqlType type, List<Expr> args) {
+    public static Expr cutting(String name, String sql, @Nullable JavaForm form, SqlType type, List<Expr> args) {
         List<SqlType> types = Lists.map(args, Expr::type);
-        return Template.call(name, width -> cutting(sql, type, types, width), type, args);
+        return Template.call(name, width -> cutting(sql, type, types, width), form, type, args);
     }
 
     /** For SQL that moves the first argument by whole microseconds, as a change of zone does. */
-    public static Expr moving(String name, String sql, SqlType type, Expr... args) {
+    public static Expr moving(String name, String sql, JavaForm form, SqlType type, Expr... args) {
         List<SqlType> types = Lists.map(List.of(args), Expr::type);
-        return Template.call(name, width -> moving(sql, type, types, width), type, List.of(args));
+        return Template.call(name, width -> moving(sql, type, types, width), form, type, List.of(args));
     }
 
     /** The same two as text, to be part of a larger template over the same arguments. */

@@ -7,6 +7,7 @@ import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Types;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.NativeAggregation;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.plan.Aggregation;
@@ -154,8 +155,9 @@ final class AggregateFunctions {
                         IntStream.range(0, texts.size())
                                 .mapToObj(i -> "$" + i)
                                 .collect(Collectors.joining(" || ',' || ", "(", ")")),
+                        RowForms.strict(in -> String.join(",", Lists.generate(in.size(), in::text))),
                         SqlType.TEXT,
-                        texts);
+                        texts.toArray(Expr[]::new));
         return call.over(new Expr.Aggregate(BasicAggregation.COUNT, List.of(value), true, List.of(), SqlType.COUNT));
     }
 

@@ -46,7 +46,7 @@ final class ArrayFunctions {
                 "An array of the values.",
                 ArrayFunctions::construct,
                 Trait.STAR);
-        f.sql(
+        f.sqlOnly(
                 "ARRAY_CONSTRUCT_COMPACT",
                 "variant element...",
                 "An array of the values that are not NULL.",

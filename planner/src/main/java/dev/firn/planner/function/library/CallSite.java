@@ -19,6 +19,7 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.vector.JavaForm;
 import java.util.List;
 import java.util.Locale;
 
@@ -83,13 +84,19 @@ record CallSite(String name, CallContext context, Invocation invocation, List<Ex
         return Argument.invalid("Invalid arguments for function '" + name + "': " + problem + ".");
     }
 
-    Expr sql(String template, SqlType type) {
-        return Template.call(name, template, type, args);
+    /** SQL that has no Java form. */
+    Expr sqlOnly(String template, SqlType type) {
+        return Template.call(name, width -> template, null, type, args);
+    }
+
+    /** SQL, and the Java form that computes the same. */
+    Expr sql(String template, SqlType type, JavaForm form) {
+        return Template.call(name, width -> template, form, type, args);
     }
 
     /** SQL over DuckDB's own times, whose result does not depend on their nanoseconds. */
-    Expr sqlOverMicros(String template, SqlType type) {
-        return TimeTemplate.cutting(name, template, type, args);
+    Expr sqlOverMicros(String template, SqlType type, JavaForm form) {
+        return TimeTemplate.cutting(name, template, form, type, args);
     }
 
     Expr java(Kernel kernel, SqlType type) {

@@ -117,7 +117,7 @@ final class CollectingAggregates {
                 "An object of the pairs whose key and value are not NULL.",
                 call -> {
                     Expr pair = call.with(call.cast(call.arg(0), SqlType.VARIANT), call.arg(1))
-                            .sql("('[' || $0 || ',' || $1 || ']')", SqlType.ARRAY);
+                            .sqlOnly("('[' || $0 || ',' || $1 || ']')", SqlType.ARRAY);
                     return call.with(array(call.with(pair))).java(TO_OBJECT, SqlType.OBJECT);
                 },
                 Trait.DISTINCT);
@@ -147,7 +147,7 @@ final class CollectingAggregates {
     }
 
     private static Expr brackets(CallSite call, Expr elements) {
-        return call.with(elements).sql("('[' || COALESCE($0, '') || ']')", SqlType.ARRAY);
+        return call.with(elements).sqlOnly("('[' || COALESCE($0, '') || ']')", SqlType.ARRAY);
     }
 
     private static Expr join(CallSite call, Aggregation function, Expr text, String separator) {
@@ -175,7 +175,7 @@ final class CollectingAggregates {
             return call.aggregate(new Pick(call.name(), largest ? "max" : "min"), call.type(0), call.arg(0), key);
         }
         Expr element = call.with(call.cast(call.arg(0), SqlType.VARIANT), key)
-                .sql("(CASE WHEN $1 IS NOT NULL THEN " + VariantSql.element("$0") + " END)", SqlType.VARIANT);
+                .sqlOnly("(CASE WHEN $1 IS NOT NULL THEN " + VariantSql.element("$0") + " END)", SqlType.VARIANT);
         Expr all = call.over(new Expr.Aggregate(
                 JOIN_ELEMENTS,
                 List.of(element, Literals.text(",")),

@@ -78,7 +78,7 @@ final class ConditionalFunctions {
     }
 
     private static void paired(FunctionFamily f, String name, String description, String template) {
-        f.sql(name, "float y, float x", description, SqlType.FLOAT, template);
+        f.sqlOnly(name, "float y, float x", description, SqlType.FLOAT, template);
     }
 
     private static void extreme(FunctionFamily f, String name, String description, String function, boolean strict) {
@@ -113,6 +113,6 @@ final class ConditionalFunctions {
         return type.is(Kind.NULL)
                 ? Literals.of(null)
                 : VariantFunctions.fromSortable(
-                        Template.call(call.name(), sql, values.get(0).type(), values), type);
+                        Template.call(call.name(), sql, values.get(0).type(), values.toArray(Expr[]::new)), type);
     }
 }

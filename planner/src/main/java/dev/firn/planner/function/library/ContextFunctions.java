@@ -1,6 +1,7 @@
 package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.CallContext;
+import dev.firn.planner.function.emit.TimeForms;
 import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.plan.Expr;
@@ -38,7 +39,7 @@ final class ContextFunctions {
                 "SYSDATE",
                 "",
                 "CURRENT_TIMESTAMP as a TIMESTAMP_NTZ in UTC.",
-                call -> call.with(Expr.Now.INSTANT).sql("$0", SqlType.TIMESTAMP_NTZ),
+                call -> call.with(Expr.Now.INSTANT).sql("$0", SqlType.TIMESTAMP_NTZ, TimeForms.moving(at -> at[0])),
                 Trait.CLOCK);
         session(f, "CURRENT_DATABASE", "The database in use.", CallContext.Value.DATABASE);
         session(f, "CURRENT_SCHEMA", "The schema in use.", CallContext.Value.SCHEMA);

@@ -6,12 +6,14 @@ import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Timestamps;
 import dev.firn.planner.function.Types;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.value.DateTimeValue;
 import dev.firn.planner.function.value.TimeModel;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.JavaForm;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -148,7 +150,16 @@ final class ConversionFunctions {
                 .filter(model -> Types.isTemporal(call.type(0)) && !call.is(0, Kind.TIME))
                 .flatMap(TimeModel::strftime)
                 .map(pattern -> call.with(Timestamps.wall(call.settings(), call.arg(0)), Literals.text(pattern))
-                        .sqlOverMicros("strftime($0, $1)", SqlType.TEXT))
+                        .sqlOverMicros("strftime($0, $1)", SqlType.TEXT, formatted(call)))
                 .orElseGet(() -> call.java(FORMAT, SqlType.TEXT));
+    }
+
+    /** DuckDB writes the years outside 1 to 9999 in its own way. */
+    private static JavaForm formatted(CallSite call) {
+        String model = call.constantText(1);
+        return RowForms.strict(in -> {
+            DateTimeValue.of(in.get(0), in.settings()).requireKnownYear();
+            return Values.format(in.get(0), in.types().get(0), model, in.settings());
+        });
     }
 }

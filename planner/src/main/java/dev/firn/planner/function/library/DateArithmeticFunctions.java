@@ -10,14 +10,19 @@ import dev.firn.planner.function.Types;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
+import dev.firn.planner.function.emit.RowForms;
+import dev.firn.planner.function.emit.TimeForms;
 import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.emit.ZoneShift;
+import dev.firn.planner.function.value.EpochMicros;
 import dev.firn.planner.function.value.TimeZones;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.JavaForm;
+import dev.firn.planner.vector.Units;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -95,10 +100,22 @@ final class DateArithmeticFunctions {
                     (from, to) -> call.with(from, to, Timestamps.nanos(from), Timestamps.nanos(to))
                             .sqlOverMicros(
                                     "(CAST(date_diff('microsecond', $0, $1) AS $T) * 1000 + ($3 - $2))",
-                                    SqlType.INTEGER));
+                                    SqlType.INTEGER,
+                                    RowForms.strict(in -> BigDecimal.valueOf(
+                                                    Math.subtractExact(Units.of(in.get(1)), Units.of(in.get(0))))
+                                            .movePointRight(3)
+                                            .add(in.number(3).subtract(in.number(2))))));
         }
         String sql = unit == DatePart.WEEK ? "(date_diff('day', $0, $1) // 7)" : "date_diff('" + unit + "', $0, $1)";
-        return TimeTemplate.cutting(call.name(), sql, unit.ofClock() ? SqlType.COUNT : SqlType.number(9, 0), ends);
+        JavaForm form = TimeForms.cutting(at -> unitsSince1970(unit, at[1]) - unitsSince1970(unit, at[0]));
+        return TimeTemplate.cutting(
+                call.name(), sql, form, unit.ofClock() ? SqlType.COUNT : SqlType.number(9, 0), ends);
+    }
+
+    private static long unitsSince1970(DatePart unit, long micros) {
+        return unit.months() > 0
+                ? Math.floorDiv(EpochMicros.months(micros), unit.months())
+                : Math.floorDiv(micros, unit.micros());
     }
 
     /** Days and longer units are counted on the wall clock, and shorter ones between instants. */
@@ -120,10 +137,14 @@ final class DateArithmeticFunctions {
         String months = "to_months(CAST($1 AS INTEGER))";
         String sql = "CAST(CASE WHEN day($0 + to_days(1)) = 1 THEN $0 + to_days(1) + " + months
                 + " - to_days(1) ELSE $0 + " + months + " END AS $T)";
+        JavaForm form =
+                TimeForms.moving(at -> EpochMicros.date(at[0] + EpochMicros.DAY).getDayOfMonth() == 1
+                        ? EpochMicros.plusMonths(at[0] + EpochMicros.DAY, at[1]) - EpochMicros.DAY
+                        : EpochMicros.plusMonths(at[0], at[1]));
         return Timestamps.onWall(
                 call.settings(),
                 call.arg(0),
-                wall -> TimeTemplate.moving(call.name(), sql, wall.type(), wall, call.arg(1)));
+                wall -> TimeTemplate.moving(call.name(), sql, form, wall.type(), wall, call.arg(1)));
     }
 
     private static Object monthsBetween(Inputs in) {

@@ -4,12 +4,17 @@ import dev.firn.planner.function.DatePart;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Timestamps;
 import dev.firn.planner.function.emit.LetBindings;
+import dev.firn.planner.function.emit.RowForms;
+import dev.firn.planner.function.emit.TimeForms;
 import dev.firn.planner.function.emit.TimeTemplate;
+import dev.firn.planner.function.emit.UnitForms;
+import dev.firn.planner.function.value.EpochMicros;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.JavaForm;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.temporal.TemporalAdjusters;
@@ -21,6 +26,9 @@ import java.util.function.UnaryOperator;
 final class DatePartFunctions {
     private static final SqlType SMALL = SqlType.number(4, 0);
     private static final List<String> WEEKDAYS = List.of("mo", "tu", "we", "th", "fr", "sa", "su");
+    private static final List<String> DAY_NAMES = List.of("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun");
+    private static final List<String> MONTH_NAMES =
+            List.of("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec");
     /** Weeks are counted from the Monday before 1970 began. */
     private static final int DAYS_TO_FIRST_MONDAY = 3;
 
@@ -47,8 +55,21 @@ final class DatePartFunctions {
         named(f, "HOUR", "From 0 to 23.");
         named(f, "MINUTE", "From 0 to 59.");
         named(f, "SECOND", "From 0 to 59.");
-        f.sql("DAYNAME", "date x", "The weekday in three letters.", SqlType.text(3), "strftime($0, '%a')");
-        f.sql("MONTHNAME", "date x", "The month in three letters.", SqlType.text(3), "strftime($0, '%b')");
+        f.sql(
+                "DAYNAME",
+                "date x",
+                "The weekday in three letters.",
+                SqlType.text(3),
+                "strftime($0, '%a')",
+                UnitForms.text(day ->
+                        DAY_NAMES.get(LocalDate.ofEpochDay(day).getDayOfWeek().getValue() - 1)));
+        f.sql(
+                "MONTHNAME",
+                "date x",
+                "The month in three letters.",
+                SqlType.text(3),
+                "strftime($0, '%b')",
+                UnitForms.text(day -> MONTH_NAMES.get(LocalDate.ofEpochDay(day).getMonthValue() - 1)));
         f.rule(
                 "DATE_TRUNC",
                 "part part, temporal x",
@@ -107,7 +128,39 @@ final class DatePartFunctions {
             default -> part.name().toLowerCase(Locale.ROOT) + "($0)";
         };
         SqlType type = part == DatePart.MICROSECOND ? SqlType.number(9, 0) : SMALL;
-        return TimeTemplate.cutting(part.name(), sql, type, Timestamps.wall(call.settings(), value));
+        Settings settings = call.settings();
+        JavaForm form = TimeForms.cutting(at -> partOf(at[0], part, settings));
+        return TimeTemplate.cutting(part.name(), sql, form, type, Timestamps.wall(settings, value));
+    }
+
+    private static long partOf(long wall, DatePart part, Settings settings) {
+        int firstDay = Math.max(1, settings.weekStart());
+        boolean fromJanuary = settings.weekOfYearPolicy() == 1;
+        return switch (part) {
+            case YEAR -> EpochMicros.date(wall).getYear();
+            case QUARTER -> (EpochMicros.date(wall).getMonthValue() + 2) / 3;
+            case MONTH -> EpochMicros.date(wall).getMonthValue();
+            case DAY -> EpochMicros.date(wall).getDayOfMonth();
+            case DAYOFYEAR -> EpochMicros.date(wall).getDayOfYear();
+            case DAYOFWEEK -> (EpochMicros.daysIntoWeek(wall, firstDay) + 1) % (settings.weekStart() == 0 ? 7 : 8);
+            case DAYOFWEEKISO -> EpochMicros.daysIntoWeek(wall, 1) + 1;
+            case WEEK -> {
+                LocalDate date = fromJanuary ? EpochMicros.date(wall) : fourthDay(wall, firstDay);
+                int before =
+                        fromJanuary ? EpochMicros.daysIntoWeek(EpochMicros.of(date.withDayOfYear(1)), firstDay) : 0;
+                yield (date.getDayOfYear() - 1 + before) / 7 + 1;
+            }
+            case YEAROFWEEK -> (fromJanuary ? EpochMicros.date(wall) : fourthDay(wall, firstDay)).getYear();
+            case WEEKISO -> (fourthDay(wall, 1).getDayOfYear() - 1) / 7 + 1;
+            case YEAROFWEEKISO -> fourthDay(wall, 1).getYear();
+            case HOUR -> Math.floorMod(wall, EpochMicros.DAY) / part.micros();
+            case MINUTE, SECOND -> Math.floorMod(wall, 60 * part.micros()) / part.micros();
+            default -> Math.floorMod(wall, DatePart.SECOND.micros()) / part.micros();
+        };
+    }
+
+    private static LocalDate fourthDay(long wall, int firstDay) {
+        return EpochMicros.date(wall).plusDays(3L - EpochMicros.daysIntoWeek(wall, firstDay));
     }
 
     /** A count of a time's microseconds as one of nanoseconds. */
@@ -115,7 +168,11 @@ final class DatePartFunctions {
         return LetBindings.let(
                 value,
                 time -> call.with(micros.apply(time), Timestamps.nanos(time))
-                        .sql("(CAST($0 AS $T) * 1000 + $1)", type));
+                        .sql(
+                                "(CAST($0 AS $T) * 1000 + $1)",
+                                type,
+                                RowForms.strict(
+                                        in -> in.number(0).movePointRight(3).add(in.number(1)))));
     }
 
     private static Expr absolutePart(CallSite call, DatePart part, Expr value) {
@@ -124,14 +181,26 @@ final class DatePartFunctions {
                 throw call.invalid(value.type() + " has no time zone");
             }
             return call.with(Timestamps.offsetMinutes(call.settings(), value))
-                    .sql(part == DatePart.TIMEZONE_HOUR ? "($0 // 60)" : "($0 % 60)", SMALL);
+                    .sql(
+                            part == DatePart.TIMEZONE_HOUR ? "($0 // 60)" : "($0 % 60)",
+                            SMALL,
+                            UnitForms.unary(
+                                    part == DatePart.TIMEZONE_HOUR
+                                            ? minutes -> minutes / 60
+                                            : minutes -> minutes % 60));
         }
         CallSite instant = call.with(Operators.comparable(value));
         return switch (part) {
             case EPOCH_SECOND ->
-                instant.sqlOverMicros("(epoch_us(date_trunc('second', $0)) // 1000000)", SqlType.COUNT);
+                instant.sqlOverMicros(
+                        "(epoch_us(date_trunc('second', $0)) // 1000000)",
+                        SqlType.COUNT,
+                        TimeForms.cutting(at -> Math.floorDiv(at[0], 1_000_000)));
             case EPOCH_MILLISECOND ->
-                instant.sqlOverMicros("(epoch_us(date_trunc('millisecond', $0)) // 1000)", SqlType.COUNT);
+                instant.sqlOverMicros(
+                        "(epoch_us(date_trunc('millisecond', $0)) // 1000)",
+                        SqlType.COUNT,
+                        TimeForms.cutting(at -> Math.floorDiv(at[0], 1000)));
             case EPOCH_MICROSECOND -> Timestamps.epochMicros(value);
             default -> inNanos(call, value, Timestamps::epochMicros, SqlType.INTEGER);
         };
@@ -186,14 +255,20 @@ final class DatePartFunctions {
                 ? (Math.max(1, call.settings().weekStart()) - 1 - DAYS_TO_FIRST_MONDAY) * DatePart.DAY.micros()
                 : 0;
         String count = months ? "((year($0) - 1970) * 12 + month($0) - 1)" : "epoch_us($0)";
+        boolean end = call.choice(3, "START", "END").equals("END");
         String edge = count + " - ((" + count + " - (" + origin + ")) % " + size + " + " + size + ") % " + size
-                + (call.choice(3, "START", "END").equals("END") ? " + " + size : "");
+                + (end ? " + " + size : "");
         String sql = months
                 ? "DATE '1970-01-01' + to_months(CAST(" + edge + " AS INTEGER))"
                 : "make_timestamp(" + edge + ")";
+        JavaForm form = TimeForms.cutting(at -> {
+            long start = EpochMicros.floor((months ? EpochMicros.months(at[0]) : at[0]) - origin, size) + origin;
+            long counted = end ? start + size : start;
+            return months ? EpochMicros.plusMonths(0, counted) : counted;
+        });
         return Timestamps.onWall(
                 call.settings(),
                 call.arg(0),
-                wall -> call.with(wall).sqlOverMicros("CAST(" + sql + " AS $T)", wall.type()));
+                wall -> call.with(wall).sqlOverMicros("CAST(" + sql + " AS $T)", wall.type(), form));
     }
 }

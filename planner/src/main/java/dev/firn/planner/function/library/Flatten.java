@@ -61,14 +61,14 @@ final class Flatten {
                 Column.fresh("INDEX", SqlType.COUNT),
                 Column.fresh("VALUE", SqlType.VARIANT)));
         Expr rows = ROWS.call(call.settings(), SqlType.TEXT, source, path, call.arg(3), Literals.text(mode));
-        Expr elements = call.with(rows).sql(DECODE.formatted(recursive ? ", 'f5': cells[5]" : ""), SqlType.ARRAY);
+        Expr elements = call.with(rows).sqlOnly(DECODE.formatted(recursive ? ", 'f5': cells[5]" : ""), SqlType.ARRAY);
         if (recursive) {
             members.add(source.copy());
         } else if (!mode.equals("OBJECT")) {
             Expr indexed =
-                    call.with(HigherOrderFunctions.elements(source), path).sql(INDEX, SqlType.ARRAY);
+                    call.with(HigherOrderFunctions.elements(source), path).sqlOnly(INDEX, SqlType.ARRAY);
             elements = call.with(source, indexed, elements)
-                    .sql("(CASE WHEN starts_with($0, '[') THEN $1 ELSE $2 END)", SqlType.ARRAY);
+                    .sqlOnly("(CASE WHEN starts_with($0, '[') THEN $1 ELSE $2 END)", SqlType.ARRAY);
         }
         Plan plan = new Plan.Unnest(
                 prepared, elements, flag(call, 2), Column.fresh("ordinal", SqlType.COUNT), List.copyOf(members));

@@ -5,6 +5,7 @@ import dev.firn.planner.function.Builtin;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.vector.JavaForm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -15,9 +16,14 @@ record FunctionFamily(String title, List<FunctionEntry> entries) {
         this(title, new ArrayList<>());
     }
 
-    /** A scalar function that is one DuckDB expression: see {@link Template}. */
-    void sql(String names, String signature, String description, SqlType type, String template) {
-        rule(names, signature, description, call -> call.sql(template, type));
+    /** A scalar function that is one DuckDB expression (see {@link Template}), and the Java form that computes the same. */
+    void sql(String names, String signature, String description, SqlType type, String template, JavaForm form) {
+        rule(names, signature, description, call -> call.sql(template, type, form));
+    }
+
+    /** The same for one that Java cannot match in every bit. */
+    void sqlOnly(String names, String signature, String description, SqlType type, String template) {
+        rule(names, signature, description, call -> call.sqlOnly(template, type));
     }
 
     /** A scalar function written in Java, which is NULL when any argument is. */

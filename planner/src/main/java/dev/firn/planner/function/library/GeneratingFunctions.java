@@ -118,11 +118,11 @@ final class GeneratingFunctions {
     private static Expr uniform(CallSite call) {
         Expr seed = call.is(2, Kind.FLOAT) ? call.arg(2) : Coercions.integer(call.settings(), call.arg(2));
         Expr draw = call.with(seed)
-                .sql("(CASE WHEN $0 IS NOT NULL THEN CAST(hash(~hash($0)) >> 11 AS BIGINT) END)", SqlType.COUNT);
+                .sqlOnly("(CASE WHEN $0 IS NOT NULL THEN CAST(hash(~hash($0)) >> 11 AS BIGINT) END)", SqlType.COUNT);
         SqlType type = Types.common(List.of(call.type(0), call.type(1)));
         if (type.is(Kind.FLOAT)) {
             return call.with(call.cast(call.arg(0), type), call.cast(call.arg(1), type), draw)
-                    .sql("($0 + ($1 - $0) * ($2 / 9007199254740991))", type);
+                    .sqlOnly("($0 + ($1 - $0) * ($2 / 9007199254740991))", type);
         }
         Expr unit = Literals.of(BigDecimal.ONE.movePointLeft(type.scale()));
         Expr perUnit = Literals.of(BigDecimal.ONE.movePointRight(type.scale()));
@@ -132,9 +132,9 @@ final class GeneratingFunctions {
             if (Literals.numberOf(steps).filter(count -> count.signum() < 0).isPresent()) {
                 throw call.invalid("the minimum is above the maximum");
             }
-            Expr step = call.with(draw, steps).sql("($0 % (abs($1) + 1))", SqlType.COUNT);
+            Expr step = call.with(draw, steps).sqlOnly("($0 % (abs($1) + 1))", SqlType.COUNT);
             return call.with(Arithmetic.apply("+", min, type.scale() == 0 ? step : Arithmetic.apply("*", step, unit)))
-                    .sql("CAST($0 AS $T)", type);
+                    .sqlOnly("CAST($0 AS $T)", type);
         });
     }
 

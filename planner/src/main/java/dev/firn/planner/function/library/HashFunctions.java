@@ -51,12 +51,12 @@ final class HashFunctions {
                 "A signed 64-bit hash, never NULL. It is stable across versions, but is not Snowflake's.",
                 HashFunctions::hash,
                 Trait.STAR);
-        f.sql("MD5 MD5_HEX", "string s", "The MD5 digest in hexadecimal.", SqlType.text(32), "md5($0)");
-        f.sql("MD5_BINARY", "string s", "The MD5 digest.", SqlType.BINARY, "unhex(md5($0))");
+        f.sqlOnly("MD5 MD5_HEX", "string s", "The MD5 digest in hexadecimal.", SqlType.text(32), "md5($0)");
+        f.sqlOnly("MD5_BINARY", "string s", "The MD5 digest.", SqlType.BINARY, "unhex(md5($0))");
         halfOfMd5(f, "MD5_NUMBER_UPPER64", "The first 64 bits of the MD5 digest, as a number.", 0);
         halfOfMd5(f, "MD5_NUMBER_LOWER64", "The last 64 bits of the MD5 digest, as a number.", HALF_OF_MD5);
-        f.sql("SHA1 SHA1_HEX", "string s", "The SHA-1 digest in hexadecimal.", SqlType.text(40), "sha1($0)");
-        f.sql("SHA1_BINARY", "string s", "The SHA-1 digest.", SqlType.BINARY, "unhex(sha1($0))");
+        f.sqlOnly("SHA1 SHA1_HEX", "string s", "The SHA-1 digest in hexadecimal.", SqlType.text(40), "sha1($0)");
+        f.sqlOnly("SHA1_BINARY", "string s", "The SHA-1 digest.", SqlType.BINARY, "unhex(sha1($0))");
         f.rule(
                 "SHA2 SHA2_HEX",
                 "string s, int bits = 256",
@@ -66,7 +66,7 @@ final class HashFunctions {
                 "SHA2_BINARY",
                 "string s, int bits = 256",
                 "The SHA-2 digest.",
-                call -> call.with(sha2(call)).sql("unhex($0)", SqlType.BINARY));
+                call -> call.with(sha2(call)).sqlOnly("unhex($0)", SqlType.BINARY));
         return f;
     }
 
@@ -77,7 +77,7 @@ final class HashFunctions {
 
     private static Expr sha2(CallSite call) {
         return call.arg(1).equals(Expr.Literal.count(256))
-                ? call.sql("sha256($0)", SqlType.text(128))
+                ? call.sqlOnly("sha256($0)", SqlType.text(128))
                 : call.java(SHA2, SqlType.text(128));
     }
 
@@ -86,20 +86,23 @@ final class HashFunctions {
         List<Expr> texts = Lists.map(call.args(), value -> identity(call, value));
         String joined = String.join(", ", Lists.generate(texts.size(), i -> "COALESCE($" + i + ", '')"));
         return Template.call(
-                "HASH", TO_SIGNED.formatted("md5_number_lower(concat_ws(',', " + joined + "))"), SIGNED_64, texts);
+                "HASH",
+                TO_SIGNED.formatted("md5_number_lower(concat_ws(',', " + joined + "))"),
+                SIGNED_64,
+                texts.toArray(Expr[]::new));
     }
 
     /** Text that is never empty, and the same for equal values whatever their scale, offset or width. */
     static Expr identity(CallSite call, Expr value) {
         SqlType type = value.type();
         if (type.is(Kind.NUMBER) && type.scale() > 0) {
-            return call.with(call.cast(value, SqlType.TEXT)).sql("rtrim(rtrim($0, '0'), '.')", SqlType.TEXT);
+            return call.with(call.cast(value, SqlType.TEXT)).sqlOnly("rtrim(rtrim($0, '0'), '.')", SqlType.TEXT);
         }
         if (type.holdsTimestamp()) {
             return LetBindings.let(
                     value,
                     time -> call.with(Timestamps.epochMicros(time), Timestamps.nanos(time))
-                            .sql("($0 || CASE WHEN $1 = 0 THEN '' ELSE '.' || $1 END)", SqlType.TEXT));
+                            .sqlOnly("($0 || CASE WHEN $1 = 0 THEN '' ELSE '.' || $1 END)", SqlType.TEXT));
         }
         return switch (type.kind()) {
             case VARIANT, OBJECT, ARRAY -> Operators.comparable(value);

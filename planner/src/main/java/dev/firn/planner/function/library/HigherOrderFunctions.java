@@ -45,7 +45,7 @@ final class HigherOrderFunctions {
                                 call,
                                 given(call, 1),
                                 result -> call.with(call.cast(result, SqlType.VARIANT))
-                                        .sql(VariantSql.element("$0"), SqlType.VARIANT))));
+                                        .sqlOnly(VariantSql.element("$0"), SqlType.VARIANT))));
         f.rule(
                 "FILTER",
                 "array x, lambda condition",
@@ -75,7 +75,7 @@ final class HigherOrderFunctions {
 
     private static Expr join(CallSite call, String function, Expr lambda) {
         return call.with(elements(call.arg(0)), lambda)
-                .sql("('[' || array_to_string(" + function + "($0, $1), ',') || ']')", SqlType.ARRAY);
+                .sqlOnly("('[' || array_to_string(" + function + "($0, $1), ',') || ']')", SqlType.ARRAY);
     }
 
     /** The value is carried from step to step as a VARIANT, which changes nothing in it. */
@@ -95,7 +95,7 @@ final class HigherOrderFunctions {
                 value -> call.cast(value, SqlType.VARIANT));
         return call.cast(
                 call.with(elements(call.arg(0)), lambda, call.cast(call.arg(1), SqlType.VARIANT))
-                        .sql("list_reduce($0, $1, $2)", SqlType.VARIANT),
+                        .sqlOnly("list_reduce($0, $1, $2)", SqlType.VARIANT),
                 result);
     }
 
@@ -118,7 +118,7 @@ final class HigherOrderFunctions {
 
     private static Expr lambda(CallSite call, Argument.Lambda given, UnaryOperator<Expr> finish) {
         UnaryOperator<Expr> value =
-                element -> call.with(element).sql("NULLIF($0, " + VariantSql.UNDEFINED + ")", SqlType.VARIANT);
+                element -> call.with(element).sqlOnly("NULLIF($0, " + VariantSql.UNDEFINED + ")", SqlType.VARIANT);
         Expr lambda = LetBindings.lambda(
                 Collections.nCopies(given.types().size(), SqlType.VARIANT),
                 variables -> finish.apply(

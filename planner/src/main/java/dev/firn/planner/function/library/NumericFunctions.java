@@ -10,6 +10,8 @@ import dev.firn.planner.function.Types;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
+import dev.firn.planner.function.emit.RowForms;
+import dev.firn.planner.function.emit.UnitForms;
 import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
@@ -18,6 +20,8 @@ import dev.firn.planner.plan.Logic;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.BeyondInline;
+import dev.firn.planner.vector.JavaForm;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -28,18 +32,47 @@ final class NumericFunctions {
     private static final int LARGEST_FACTORIAL = 33;
     private static final int FLOAT_EXPONENTS = 308;
 
+    /** Up to here a power of ten is a FLOAT, so that every library gives the same. */
+    private static final int EXACT_EXPONENTS = 22;
+
     private static final Kernel ROUND = Kernel.strict("ROUND", in -> {
         int scale = Math.max(
                 -SqlType.MAX_DIGITS - 1, Math.min(in.integer(1), in.number(0).scale()));
         return in.number(0).setScale(scale, RoundingMode.valueOf(in.text(2)));
     });
 
+    static final JavaForm SQUARE_ROOT = UnitForms.real(x -> {
+        if (x < 0) {
+            throw new ArithmeticException("the root of a negative number");
+        }
+        return Math.sqrt(x);
+    });
+
     private NumericFunctions() {}
 
     static FunctionFamily family() {
         FunctionFamily f = new FunctionFamily("Numbers");
-        f.rule("ABS", "number x", "The absolute value.", call -> call.sql("abs($0)", call.type(0)));
-        f.sql("SIGN", "number x", "-1, 0 or 1.", SqlType.number(1, 0), "CAST(sign($0) AS BIGINT)");
+        f.rule(
+                "ABS",
+                "number x",
+                "The absolute value.",
+                call -> call.sql(
+                        "abs($0)",
+                        call.type(0),
+                        call.is(0, Kind.FLOAT)
+                                ? UnitForms.real(Math::abs)
+                                : UnitForms.either(
+                                        UnitForms.unary(Math::absExact),
+                                        RowForms.strict(in -> in.number(0).abs()))));
+        f.sql(
+                "SIGN",
+                "number x",
+                "-1, 0 or 1.",
+                SqlType.number(1, 0),
+                "CAST(sign($0) AS BIGINT)",
+                RowForms.strict(in -> in.get(0) instanceof Double x
+                        ? (int) Math.signum(x)
+                        : in.number(0).signum()));
         f.rule(
                 "ROUND",
                 "number expr, int scale = 0, text rounding_mode = 'HALF_AWAY_FROM_ZERO'",
@@ -86,9 +119,9 @@ final class NumericFunctions {
     }
 
     private static void powers(FunctionFamily f) {
-        real(f, "SQRT", "float x", "The square root.", checked("$0 < 0", "sqrt($0)"));
+        f.sql("SQRT", "float x", "The square root.", SqlType.FLOAT, checked("$0 < 0", "sqrt($0)"), SQUARE_ROOT);
         real(f, "CBRT", "float x", "The cube root.", "cbrt($0)");
-        real(f, "SQUARE", "float x", "x times x.", "($0 * $0)");
+        f.sql("SQUARE", "float x", "x times x.", SqlType.FLOAT, "($0 * $0)", UnitForms.real(x -> x * x));
         real(
                 f,
                 "POWER POW",
@@ -108,9 +141,27 @@ final class NumericFunctions {
     }
 
     private static void trigonometry(FunctionFamily f) {
-        real(f, "PI", "", "The ratio of a circle to its diameter.", "pi()");
-        real(f, "DEGREES", "float radians", "Radians as degrees.", "degrees($0)");
-        real(f, "RADIANS", "float degrees", "Degrees as radians.", "radians($0)");
+        f.sql(
+                "PI",
+                "",
+                "The ratio of a circle to its diameter.",
+                SqlType.FLOAT,
+                "pi()",
+                RowForms.strict(in -> Math.PI));
+        f.sql(
+                "DEGREES",
+                "float radians",
+                "Radians as degrees.",
+                SqlType.FLOAT,
+                "degrees($0)",
+                UnitForms.real(x -> x * (180 / Math.PI)));
+        f.sql(
+                "RADIANS",
+                "float degrees",
+                "Degrees as radians.",
+                SqlType.FLOAT,
+                "radians($0)",
+                UnitForms.real(x -> x * (Math.PI / 180)));
         real(f, "SIN", "float x", "The sine.", "sin($0)");
         real(f, "COS", "float x", "The cosine.", "cos($0)");
         real(f, "TAN", "float x", "The tangent.", "tan($0)");
@@ -133,8 +184,9 @@ final class NumericFunctions {
                 "(12742 * asin(sqrt(pow(sin(radians($2 - $0) / 2), 2) + cos(radians($0)) * cos(radians($2)) * pow(sin(radians($3 - $1) / 2), 2))))");
     }
 
+    /** The last bit of these depends on the library that computes them, so they have no Java form. */
     private static void real(FunctionFamily f, String names, String signature, String description, String template) {
-        f.sql(names, signature, description, SqlType.FLOAT, template);
+        f.sqlOnly(names, signature, description, SqlType.FLOAT, template);
     }
 
     private static String checked(String outside, String template) {
@@ -172,7 +224,7 @@ final class NumericFunctions {
             if (mode == RoundingMode.HALF_EVEN) {
                 throw call.invalid("HALF_TO_EVEN needs a NUMBER, not a FLOAT");
             }
-            return roundFloat(call, function, digits.filter(n -> n == 0).isPresent());
+            return roundFloat(call, function, mode, digits.filter(n -> n == 0).isPresent());
         }
         SqlType from = call.type(0);
         if (digits.isPresent() && digits.get() >= from.scale()) {
@@ -190,7 +242,9 @@ final class NumericFunctions {
                                 ? "CAST(" + function + "($0) AS $T)"
                                 : mode == RoundingMode.DOWN ? "CAST(trunc($0, " + scale + ") AS $T)" : null;
         SqlType result = scale < 0 ? Types.number(SqlType.MAX_DIGITS, type.scale()) : type;
-        return ROUND.behind(
+        int dropped = from.scale() - type.scale();
+        Kernel rounding = scale < 0 ? ROUND : ROUND.after(UnitForms.unary(x -> UnitForms.shifted(x, -dropped, mode)));
+        return rounding.behind(
                 call.settings(),
                 result,
                 List.of(call.arg(0), call.arg(1), Literals.text(mode.name())),
@@ -198,14 +252,37 @@ final class NumericFunctions {
     }
 
     /** Adding zero turns a negative zero into zero. */
-    private static Expr roundFloat(CallSite call, String function, boolean whole) {
+    private static Expr roundFloat(CallSite call, String function, RoundingMode mode, boolean whole) {
         String sql = whole
                 ? "(" + function + "($0) + 0)"
                 : "(CASE WHEN $1 < 0 THEN " + function + "($0 / pow(10, least(-$1, " + FLOAT_EXPONENTS
                         + "))) * pow(10, least(-$1, " + FLOAT_EXPONENTS + "))"
                         + " WHEN NOT abs($0 * pow(10, $1)) < 1e16 THEN $0 ELSE " + function
                         + "($0 * pow(10, $1)) / pow(10, $1) END + 0)";
-        return call.with(call.arg(0), call.arg(1)).sql(sql, SqlType.FLOAT);
+        JavaForm form = UnitForms.binary(
+                (x, digits) -> Double.doubleToLongBits(rounded(Double.longBitsToDouble(x), digits, mode) + 0));
+        return call.with(call.arg(0), call.arg(1)).sql(sql, SqlType.FLOAT, form);
+    }
+
+    private static double rounded(double x, long digits, RoundingMode mode) {
+        if (digits > EXACT_EXPONENTS || digits < -EXACT_EXPONENTS) {
+            throw new BeyondInline("a FLOAT rounded to many digits");
+        }
+        double unit = Math.pow(10, (double) Math.abs(digits));
+        if (digits < 0) {
+            return whole(x / unit, mode) * unit;
+        }
+        return Math.abs(x * unit) < 1e16 ? whole(x * unit, mode) / unit : x;
+    }
+
+    private static double whole(double x, RoundingMode mode) {
+        double cut = x < 0 ? Math.ceil(x) : Math.floor(x);
+        return switch (mode) {
+            case CEILING -> Math.ceil(x);
+            case FLOOR -> Math.floor(x);
+            case DOWN -> cut;
+            default -> Math.abs(x - cut) >= 0.5 ? cut + Math.signum(x) : cut;
+        };
     }
 
     private static Expr divideOrZero(CallSite call, Expr divisor) {

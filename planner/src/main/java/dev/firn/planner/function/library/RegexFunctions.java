@@ -45,7 +45,7 @@ final class RegexFunctions {
                                 && !call.has(5)
                                 && !call.constantText(4).contains("e"))
                         .map(pattern -> call.with(call.arg(0), pattern)
-                                .sql(
+                                .sqlOnly(
                                         "(CASE WHEN regexp_matches($0, $1) THEN regexp_extract($0, $1) END)",
                                         SqlType.TEXT))
                         .orElseGet(() -> call.java(SUBSTR, SqlType.TEXT)));
@@ -81,7 +81,7 @@ final class RegexFunctions {
                                         .filter(text -> !text.contains("\\"))
                                         .isPresent())
                         .map(pattern -> call.with(call.arg(0), pattern, call.arg(2))
-                                .sql("regexp_replace($0, $1, $2, 'g')", SqlType.TEXT))
+                                .sqlOnly("regexp_replace($0, $1, $2, 'g')", SqlType.TEXT))
                         .orElseGet(() -> call.java(REPLACE, SqlType.TEXT)));
         return f;
     }

@@ -123,7 +123,7 @@ final class StatisticalAggregates {
     }
 
     private static Expr deviation(CallSite call, boolean sample) {
-        return call.with(variance(call, sample, true)).sql("sqrt($0)", SqlType.FLOAT);
+        return call.with(variance(call, sample, true)).sql("sqrt($0)", SqlType.FLOAT, NumericFunctions.SQUARE_ROOT);
     }
 
     /** Of a NUMBER it comes from exact sums, which a refresh can add to. */

@@ -78,21 +78,21 @@ final class StringFunctions {
                 "LENGTH LEN CHAR_LENGTH CHARACTER_LENGTH",
                 "string s",
                 "The characters of text, or the bytes of a BINARY.",
-                call -> call.sql(call.is(0, Kind.BINARY) ? "octet_length($0)" : "length($0)", SqlType.COUNT));
-        f.rule("OCTET_LENGTH", "string s", "The length in bytes.", call -> call.sql(bytes(call), SqlType.COUNT));
+                call -> call.sqlOnly(call.is(0, Kind.BINARY) ? "octet_length($0)" : "length($0)", SqlType.COUNT));
+        f.rule("OCTET_LENGTH", "string s", "The length in bytes.", call -> call.sqlOnly(bytes(call), SqlType.COUNT));
         f.rule(
                 "BIT_LENGTH",
                 "string s",
                 "The length in bits.",
-                call -> call.sql("(8 * " + bytes(call) + ")", SqlType.COUNT));
-        f.sql(
+                call -> call.sqlOnly("(8 * " + bytes(call) + ")", SqlType.COUNT));
+        f.sqlOnly(
                 "RTRIMMED_LENGTH",
                 "text s",
                 "The length without trailing blanks.",
                 SqlType.COUNT,
                 "length(rtrim($0, ' '))");
-        f.sql("UPPER", "text s", "In upper case.", SqlType.TEXT, "upper(replace($0, 'ß', 'SS'))");
-        f.sql("LOWER", "text s", "In lower case.", SqlType.TEXT, "lower($0)");
+        f.sqlOnly("UPPER", "text s", "In upper case.", SqlType.TEXT, "upper(replace($0, 'ß', 'SS'))");
+        f.sqlOnly("LOWER", "text s", "In lower case.", SqlType.TEXT, "lower($0)");
         f.java(
                 "INITCAP",
                 "text s, text delimiters?",
@@ -109,13 +109,13 @@ final class StringFunctions {
             return in.text(0).repeat(Math.max(0, in.integer(1)));
         });
         f.rule("SPACE", "int n", "n blanks.", call -> call.call("REPEAT", Literals.text(" "), call.arg(0)));
-        f.sql(
+        f.sqlOnly(
                 "REPLACE",
                 "text s, text old, text new = ''",
                 "With every occurrence replaced.",
                 SqlType.TEXT,
                 "replace($0, $1, $2)");
-        f.sql(
+        f.sqlOnly(
                 "TRANSLATE",
                 "text s, text from, text to",
                 "With each character of one list replaced by its peer in the other, or dropped.",
@@ -127,13 +127,13 @@ final class StringFunctions {
                 "string s, int position, int length, string new",
                 "With a stretch replaced.",
                 call -> call.java(INSERT, Characters.kind(call, 0, 3)));
-        f.sql(
+        f.sqlOnly(
                 "ASCII",
                 "text s",
                 "The first byte, or 0.",
                 SqlType.COUNT,
                 "CAST('0x0' || left(hex(left($0, 1)), 2) AS BIGINT)");
-        f.sql("UNICODE", "text s", "The first code point, or 0.", SqlType.COUNT, "CAST(ascii($0) AS BIGINT)");
+        f.sqlOnly("UNICODE", "text s", "The first code point, or 0.", SqlType.COUNT, "CAST(ascii($0) AS BIGINT)");
         f.java("CHR CHAR", "int code", "The character of a code point.", SqlType.text(1), in -> {
             int code = in.integer(0);
             if (!Character.isValidCodePoint(code) || Character.getType(code) == Character.SURROGATE) {
@@ -146,7 +146,7 @@ final class StringFunctions {
     }
 
     private static void trim(FunctionFamily f, String name, String description, String template) {
-        f.sql(name, "text s, text characters = ' '", description, SqlType.TEXT, template);
+        f.sqlOnly(name, "text s, text characters = ' '", description, SqlType.TEXT, template);
     }
 
     private static void pieces(FunctionFamily f) {
@@ -218,7 +218,7 @@ final class StringFunctions {
         }
         boolean plain = isWithin(call.arg(1), 1) && isWithin(call.arg(2), 0);
         return plain
-                ? call.sql("substring($0, $1, $2)", SqlType.TEXT)
+                ? call.sqlOnly("substring($0, $1, $2)", SqlType.TEXT)
                 : call.sqlWhen(
                         "$1 <> 0 AND $1 BETWEEN -length($0) AND " + ALL + " AND $2" + SANE,
                         "substring($0, $1, $2)",

@@ -72,7 +72,7 @@ public final class TableFunctions {
         Column index = Column.fresh("INDEX", SqlType.COUNT);
         Column value = Column.fresh("VALUE", SqlType.TEXT);
         Expr elements = call.with(call.call(splitter, call.arg(0), call.arg(1)))
-                .sql("list_transform(json_extract_string($0, '$[*]'), lambda piece: {'f1': piece})", SqlType.ARRAY);
+                .sqlOnly("list_transform(json_extract_string($0, '$[*]'), lambda piece: {'f1': piece})", SqlType.ARRAY);
         return new Expansion(
                 new Plan.Unnest(numbered(input, sequence), elements, false, index, List.of(value)),
                 List.of(sequence, index, value));

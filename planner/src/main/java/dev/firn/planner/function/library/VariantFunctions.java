@@ -92,24 +92,24 @@ final class VariantFunctions {
                 "The value at a path in JSON text, as text.",
                 call -> call.cast(
                         call.call("GET_PATH", call.call("PARSE_JSON", call.arg(0)), call.arg(1)), SqlType.TEXT));
-        f.sql(
+        f.sqlOnly(
                 "STRIP_NULL_VALUE",
                 "variant x",
                 "NULL for JSON's null, else the value.",
                 SqlType.VARIANT,
                 "NULLIF($0, 'null')");
-        f.sql(
+        f.sqlOnly(
                 "TYPEOF",
                 "variant x",
                 "BOOLEAN, INTEGER, DECIMAL, DOUBLE, VARCHAR, BINARY, DATE, TIME, a kind of TIMESTAMP, OBJECT, ARRAY or NULL_VALUE.",
                 SqlType.TEXT,
                 KIND);
-        f.sql("IS_NULL_VALUE", "variant x", "Whether it holds JSON's null.", SqlType.BOOLEAN, "($0 = 'null')");
+        f.sqlOnly("IS_NULL_VALUE", "variant x", "Whether it holds JSON's null.", SqlType.BOOLEAN, "($0 = 'null')");
         kind(f, "BOOLEAN", "a boolean", SqlType.BOOLEAN, matches("[tf].*"));
         kind(f, "INTEGER", "a whole number", SqlType.INTEGER, matches("-?\\d+"));
         kind(f, "DOUBLE REAL", "any number", SqlType.FLOAT, matches("[-\\dNI].*"));
         kind(f, "VARCHAR CHAR", "text", SqlType.TEXT, matches("\".*"));
-        f.sql(
+        f.sqlOnly(
                 "IS_DECIMAL",
                 "variant x",
                 "Whether it holds a fixed-point number.",
@@ -127,9 +127,9 @@ final class VariantFunctions {
                                 List.of(
                                         call.constantInt(1, 1, SqlType.MAX_DIGITS),
                                         call.constantInt(2, 0, SqlType.MAX_DIGITS)))));
-        f.sql("IS_OBJECT", "variant x", "Whether it holds an object.", SqlType.BOOLEAN, "starts_with($0, '{')");
+        f.sqlOnly("IS_OBJECT", "variant x", "Whether it holds an object.", SqlType.BOOLEAN, "starts_with($0, '{')");
         f.rule("AS_OBJECT", "object x", "The object that it holds, or NULL.", call -> call.arg(0));
-        f.sql("IS_ARRAY", "variant x", "Whether it holds an array.", SqlType.BOOLEAN, "starts_with($0, '[')");
+        f.sqlOnly("IS_ARRAY", "variant x", "Whether it holds an array.", SqlType.BOOLEAN, "starts_with($0, '[')");
         f.rule("AS_ARRAY", "array x", "The array that it holds, or NULL.", call -> call.arg(0));
         typedTags()
                 .forEach(tag ->
@@ -147,7 +147,7 @@ final class VariantFunctions {
 
     /** Adds the IS_ and AS_ functions of one kind of value. */
     private static void kind(FunctionFamily f, String names, String what, SqlType type, String condition) {
-        f.sql(
+        f.sqlOnly(
                 "IS_" + names.replace(" ", " IS_"),
                 "variant x",
                 "Whether " + what + " is what it holds.",
@@ -166,7 +166,7 @@ final class VariantFunctions {
 
     private static Expr only(CallSite call, String condition, SqlType type) {
         return call.cast(
-                call.with(call.arg(0)).sql("(CASE WHEN " + condition + " THEN $0 END)", SqlType.VARIANT), type);
+                call.with(call.arg(0)).sqlOnly("(CASE WHEN " + condition + " THEN $0 END)", SqlType.VARIANT), type);
     }
 
     /** A VARIANT as an ARRAY or an OBJECT, or NULL if it holds something else. */

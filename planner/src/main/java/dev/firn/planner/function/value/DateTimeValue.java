@@ -52,10 +52,14 @@ public record DateTimeValue(LocalDateTime wall, @Nullable ZoneOffset offset, boo
                 LocalDateTime.ofEpochSecond(whole.longValue(), nanos, ZoneOffset.UTC), ZoneOffset.UTC, true);
     }
 
-    public Object as(SqlType type, Settings settings) {
+    public void requireKnownYear() {
         if (wall.getYear() < 1 || wall.getYear() > LAST_YEAR) {
             throw outOfRange(wall.toString(), "");
         }
+    }
+
+    public Object as(SqlType type, Settings settings) {
+        requireKnownYear();
         int unit = (int) Math.pow(10, 9 - type.precision());
         LocalDateTime cut = wall.withNano(wall.get(ChronoField.NANO_OF_SECOND) / unit * unit);
         return switch (type.kind()) {
