@@ -22,10 +22,11 @@ public final class Dispatch<P extends Message> {
     private final IdentityHashMap<Class<?>, Predicate<Message>> branches = new IdentityHashMap<>();
 
     public <M extends P> Dispatch<P> on(Class<M> type, Consumer<M> method) {
-        return refuseUnless(type, message -> {
-            method.accept(message);
+        add(type, message -> {
+            method.accept(type.cast(message));
             return true;
         });
+        return this;
     }
 
     /** Drops these messages without an answer. */
