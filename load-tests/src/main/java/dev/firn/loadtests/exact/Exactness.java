@@ -1,23 +1,35 @@
 package dev.firn.loadtests.exact;
 
+import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.planner.catalog.CatalogObject;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Runs seeded scenarios, and keeps count. */
 final class Exactness implements AutoCloseable {
 
     private final Path folder;
     private final boolean wholeNode;
+    private final @Nullable ExecutorMix mix;
     private final Executor executor;
+    private final Multiset<String> executors = TreeMultiset.create();
     private long queries;
     private long refreshes;
     private long idle;
     private long recalls;
 
     Exactness(Path folder, boolean wholeNode) {
+        this(folder, wholeNode, null);
+    }
+
+    /** Without a mix, each seed has its own. A whole node runs on its defaults. */
+    Exactness(Path folder, boolean wholeNode, @Nullable ExecutorMix mix) {
+        this.mix = mix;
         this.folder = folder;
         this.wholeNode = wholeNode;
         // With a handful of rows, a second thread only adds hand-overs.
@@ -45,7 +57,11 @@ final class Exactness implements AutoCloseable {
     private SystemUnderTest open(Scenario scenario) {
         return wholeNode
                 ? new NodeUnderTest(folder.resolve(CatalogObject.newId()))
-                : new WorkbenchUnderTest(scenario, executor, folder.resolve("store"));
+                : new WorkbenchUnderTest(
+                        scenario,
+                        Objects.requireNonNullElse(mix, ExecutorMix.of(scenario.seed())).of(executor, scenario.seed()),
+                        folder.resolve("store"),
+                        executors::add);
     }
 
     long queries() {
@@ -59,6 +75,11 @@ final class Exactness implements AutoCloseable {
     /** The checks of a past state, or of the changes between two. */
     long recalls() {
         return recalls;
+    }
+
+    /** How many refreshes each executor ran, by the names that the history has for them. */
+    Multiset<String> executors() {
+        return executors;
     }
 
     long idleRefreshes() {

@@ -43,6 +43,12 @@ public final class FuzzCommand extends Subcommand {
     @Nullable
     Subject only;
 
+    @Option(
+            names = "--executors",
+            description = "Who runs the steps of refreshes: ${COMPLETION-CANDIDATES}. Default: each in turn.")
+    @Nullable
+    ExecutorMix executors;
+
     /** What a scenario tests. */
     enum Subject {
         REFRESH,
@@ -55,7 +61,7 @@ public final class FuzzCommand extends Subcommand {
         long seeds = 0;
         int failures = 0;
         try (TemporaryFolder folder = new TemporaryFolder("fuzz");
-                Exactness exactness = new Exactness(folder.path(), wholeNode)) {
+                Exactness exactness = new Exactness(folder.path(), wholeNode, executors)) {
             for (boolean done = queries <= 0; !done; ) {
                 long next = seed + seeds++;
                 Optional<String> failure = only == Subject.HISTORY ? Optional.empty() : exactness.check(next, size);
@@ -69,11 +75,12 @@ public final class FuzzCommand extends Subcommand {
                 if (seeds % SEEDS_PER_LINE == 0 || done || failure.isPresent()) {
                     System.out.printf(
                             Locale.ROOT,
-                            "seeds %d to %d: %d queries, %d refreshes with work and %d without, %d checks of the past, %d failures%n",
+                            "seeds %d to %d: %d queries, %d refreshes with work %s and %d without, %d checks of the past, %d failures%n",
                             seed,
                             next,
                             exactness.queries(),
                             exactness.refreshes(),
+exactness.executors(),
                             exactness.idleRefreshes(),
                             exactness.recalls(),
                             failures);

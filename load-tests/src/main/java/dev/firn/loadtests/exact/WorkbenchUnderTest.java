@@ -1,10 +1,13 @@
 package dev.firn.loadtests.exact;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.table.Tuning;
+import dev.firn.persistence.version.ExecutorUse;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.plan.Lists;
@@ -17,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A scenario on the {@link Workbench}. A needless recompute is a failure too, and so is a past version that changes. */
@@ -26,12 +30,14 @@ final class WorkbenchUnderTest implements SystemUnderTest {
 
     private final ListMultimap<String, Seen> seen = ArrayListMultimap.create();
     private final Workbench bench;
+    private final Consumer<String> ranOn;
     private final Dice dice;
     private final List<String> names = new ArrayList<>();
     private final Set<String> full = new HashSet<>();
     private final Set<String> invalidated = new HashSet<>();
 
-    WorkbenchUnderTest(Scenario scenario, Executor executor, Path store) {
+    WorkbenchUnderTest(Scenario scenario, Executor executor, Path store, Consumer<String> ranOn) {
+        this.ranOn = ranOn;
         dice = new Dice(scenario.seed());
         Tuning usual = Tuning.DEFAULT;
         Tuning tuning = new Tuning(
@@ -80,6 +86,11 @@ final class WorkbenchUnderTest implements SystemUnderTest {
         for (String name : due) {
             bench.refresh(name).ifPresent(outcome -> {
                 worked.add(name);
+                ExecutorUse use = requireNonNull(outcome.statistics().executors());
+                ranOn.accept(use.executor());
+                if (use.reasons().contains(ExecutorUse.FAULT)) {
+                    throw new IllegalStateException("The inline executor failed on " + name);
+                }
                 if (!invalidated.remove(name)
                         && !full.contains(name)
                         && outcome.action() != RefreshOutcome.Action.INCREMENTAL) {

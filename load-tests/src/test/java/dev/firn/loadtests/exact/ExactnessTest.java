@@ -15,11 +15,12 @@ class ExactnessTest {
     @Test
     void randomGraphsEqualARecomputeAfterEveryRefresh() {
         try (Exactness exactness = new Exactness(folder, false)) {
-            LongStream.range(0, 5)
+            LongStream.range(0, 9)
                     .forEach(seed -> assertThat(exactness.check(seed, Scenario.Size.USUAL))
                             .as("seed " + seed)
                             .isEmpty());
-            assertThat(exactness.refreshes()).isGreaterThan(300);
+            assertThat(exactness.refreshes()).isGreaterThan(600);
+            assertThat(exactness.executors().elementSet()).containsExactly("DUCKDB", "INLINE", "MIXED");
         }
     }
 

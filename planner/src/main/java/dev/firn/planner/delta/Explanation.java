@@ -1,6 +1,9 @@
 package dev.firn.planner.delta;
 
 import dev.firn.planner.change.Rule;
+import dev.firn.planner.inline.JavaForms;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,8 +20,9 @@ public final class Explanation {
      *
      * @param operator indented by its depth
      * @param part its hidden table, if it has one
+     * @param needDuckDb its functions and constructs that have no Java form
      */
-    public record Line(String operator, String strategy, OptionalInt part, String costlyWhen) {}
+    public record Line(String operator, String strategy, OptionalInt part, String costlyWhen, List<String> needDuckDb) {}
 
     private final List<Line> lines = new ArrayList<>();
     private final Set<Rule> shown = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -32,13 +36,14 @@ public final class Explanation {
                     "Whole query",
                     "Recomputed on every refresh. " + obstacle.reason(),
                     OptionalInt.empty(),
-                    "Always. " + obstacle.wayOut() + "."));
+                    "Always. " + obstacle.wayOut() + ".",
+ JavaForms.missing(query.recompute().rows())));
         }
         Explanation explanation = new Explanation();
         explanation.add(query.root(), 0);
         query.clockRecomputeReason(Instant.EPOCH, Instant.EPOCH.plus(Duration.ofDays(2)))
                 .ifPresent(reason ->
-                        explanation.lines.add(new Line("Clock", "Forces a recompute", OptionalInt.empty(), reason)));
+                        explanation.lines.add(new Line("Clock", "Forces a recompute", OptionalInt.empty(), reason, List.of())));
         return explanation.lines;
     }
 
@@ -46,8 +51,8 @@ public final class Explanation {
         Rule.Description description = rule.describe();
         OptionalInt part =
                 rule.state().map(table -> OptionalInt.of(table.part())).orElse(OptionalInt.empty());
-        lines.add(new Line(
-                "  ".repeat(depth) + description.operator(), description.strategy(), part, description.costlyWhen()));
+        Plan alone = rule.over(Lists.map(rule.inputs(), input -> new Plan.Values(input.columns(), List.of())));
+        lines.add(new Line("  ".repeat(depth) + description.operator(), description.strategy(), part, description.costlyWhen(), JavaForms.missing(alone)));
         if (shown.add(rule)) {
             rule.inputs().forEach(input -> add(input, depth + 1));
         }

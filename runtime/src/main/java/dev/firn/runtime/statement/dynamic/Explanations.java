@@ -13,6 +13,7 @@ import dev.firn.planner.delta.Explanation.Line;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.inline.JavaForms;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Create;
@@ -55,7 +56,8 @@ record Explanations(Engine engine, QueryExecutor queries) {
                                         "Materialized view " + context.names().qualified(view),
                                         "Read in place of its table",
                                         OptionalInt.empty(),
-                                        "Much of the table has changed since the view was last maintained")),
+                                        "Much of the table has changed since the view was last maintained",
+ List.of())),
                         part -> "");
             }
             DynamicTableBinder.checkInputs(plan);
@@ -90,7 +92,7 @@ record Explanations(Engine engine, QueryExecutor queries) {
 
     private static Rows rows(MaintainedQuery query, RefreshMode mode, IntFunction<String> hiddenState) {
         Line whole = new Line(
-                "Whole query", "Recomputed on every refresh. REFRESH_MODE is FULL.", OptionalInt.empty(), "Always.");
+                "Whole query", "Recomputed on every refresh. REFRESH_MODE is FULL.", OptionalInt.empty(), "Always.", JavaForms.missing(query.recompute().rows()));
         return rows(mode == RefreshMode.FULL ? List.of(whole) : Explanation.of(query), hiddenState);
     }
 
@@ -104,6 +106,11 @@ record Explanations(Engine engine, QueryExecutor queries) {
                                 ? hiddenState.apply(line.part().getAsInt())
                                 : "")
                 .text("costly_when", Line::costlyWhen)
+                .text(
+                        "executor",
+                        line -> line.needDuckDb().isEmpty()
+                                ? "Inline while its rows are few"
+                                : "DuckDB, for " + String.join(", ", line.needDuckDb()))
                 .rows(lines);
     }
 }
