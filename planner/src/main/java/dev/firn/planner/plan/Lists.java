@@ -1,8 +1,11 @@
 package dev.firn.planner.plan;
 
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,16 +16,17 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Operations that return immutable lists. */
+/** Operations that return immutable lists. They are loops, since streams would double the time of a small refresh. */
 public final class Lists {
     private Lists() {}
 
     public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
-        return Stream.<T>concat(first.stream(), second.stream()).toList();
+        List<T> both = new ArrayList<>(first.size() + second.size());
+        both.addAll(first);
+        both.addAll(second);
+        return Collections.unmodifiableList(both);
     }
 
     public static <T> List<T> plus(Collection<? extends T> first, T last) {
@@ -31,11 +35,11 @@ public final class Lists {
 
     /** The elements of both, each once, in order of first appearance. */
     public static <T> List<T> union(Collection<? extends T> first, Collection<? extends T> second) {
-        return Stream.<T>concat(first.stream(), second.stream()).distinct().toList();
+        return distinct(concat(first, second));
     }
 
     public static <T> List<T> distinct(Collection<T> items) {
-        return items.stream().distinct().toList();
+        return Collections.unmodifiableList(new ArrayList<>(new LinkedHashSet<>(items)));
     }
 
     public static <T> List<T> minus(Collection<T> items, Collection<?> unwanted) {
@@ -44,32 +48,55 @@ public final class Lists {
     }
 
     public static <T> List<T> filter(Collection<T> items, Predicate<? super T> wanted) {
-        return items.stream().filter(wanted).toList();
+        List<T> kept = new ArrayList<>();
+        for (T item : items) {
+            if (wanted.test(item)) {
+                kept.add(item);
+            }
+        }
+        return Collections.unmodifiableList(kept);
     }
 
     public static <T, R> List<R> map(Collection<T> items, Function<? super T, ? extends R> mapping) {
-        return items.stream().<R>map(mapping).toList();
+        List<R> mapped = new ArrayList<>(items.size());
+        for (T item : items) {
+            mapped.add(mapping.apply(item));
+        }
+        return Collections.unmodifiableList(mapped);
     }
 
     /** The results that are not null. */
     public static <T, R> List<R> mapNonNull(Collection<T> items, Function<? super T, @Nullable R> mapping) {
-        return items.stream().<R>map(mapping).filter(Objects::nonNull).toList();
+        return filter(Lists.<T, R>map(items, mapping), Objects::nonNull);
     }
 
     public static <T, R> List<R> flatMap(Collection<T> items, Function<? super T, ? extends Collection<R>> mapping) {
-        return items.stream().flatMap(item -> mapping.apply(item).stream()).toList();
+        List<R> all = new ArrayList<>();
+        for (T item : items) {
+            all.addAll(mapping.apply(item));
+        }
+        return Collections.unmodifiableList(all);
     }
 
     public static <T> List<T> ofType(Collection<?> items, Class<T> type) {
-        return items.stream().filter(type::isInstance).map(type::cast).toList();
+        return map(filter(items, type::isInstance), type::cast);
     }
 
     public static <T> Optional<T> find(Collection<T> items, Predicate<? super T> wanted) {
-        return items.stream().filter(wanted).findFirst();
+        for (T item : items) {
+            if (wanted.test(item)) {
+                return Optional.of(item);
+            }
+        }
+        return Optional.empty();
     }
 
     public static <T> long sum(Collection<T> items, ToLongFunction<? super T> amount) {
-        return items.stream().mapToLong(amount).sum();
+        long sum = 0;
+        for (T item : items) {
+            sum += amount.applyAsLong(item);
+        }
+        return sum;
     }
 
     public static List<Integer> oneTo(int last) {
@@ -79,7 +106,9 @@ public final class Lists {
     /** Each key with the value in its place, in order. */
     public static <K, V> Map<K, V> pair(List<? extends K> keys, List<? extends V> values) {
         Map<K, V> pairs = new LinkedHashMap<>();
-        IntStream.range(0, keys.size()).forEach(i -> pairs.put(keys.get(i), values.get(i)));
+        for (int i = 0; i < keys.size(); i++) {
+            pairs.put(keys.get(i), values.get(i));
+        }
         return pairs;
     }
 
@@ -90,7 +119,11 @@ public final class Lists {
 
     /** An element for each index from 0 to {@code size - 1}. */
     public static <R> List<R> generate(int size, IntFunction<? extends R> element) {
-        return IntStream.range(0, size).<R>mapToObj(element).toList();
+        List<R> elements = new ArrayList<>(Math.max(0, size));
+        for (int i = 0; i < size; i++) {
+            elements.add(element.apply(i));
+        }
+        return Collections.unmodifiableList(elements);
     }
 
     public static <T> String join(String separator, Collection<T> items, Function<? super T, String> text) {
