@@ -53,7 +53,7 @@ public final class BatchBuilder {
     }
 
     /** Adds all values of a vector that has the column's kind and scale. */
-    void addAll(int field, ColumnVector values) {
+    public void addAll(int field, ColumnVector values) {
         VectorBuilder own = vectors.get(requireNonNull(schema.place(field)).vector());
         if (values instanceof LongVector longs) {
             own.add(longs);

@@ -2,11 +2,13 @@ package dev.firn.persistence.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Longs;
 import dev.firn.planner.type.ValueOrder;
 import dev.firn.planner.vector.Units;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** One vector of a batch, read where it lies. The numbers are places in the batch's bytes. */
@@ -37,11 +39,26 @@ record HeapVector(VectorLayout layout, ByteBuffer bytes, int nulls, int validity
         };
     }
 
+    /** The first eight bytes of each of the first so many rows, copied at once. */
+    long[] words(int rows) {
+        int stride = layout.width / Long.BYTES;
+        long[] words = new long[rows * stride];
+        bytes.slice(valuesAt, rows * layout.width).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words);
+        for (int row = 0; row < rows && stride > 1; row++) {
+            words[row] = words[row * stride];
+        }
+        return stride == 1 ? words : Arrays.copyOf(words, rows);
+    }
+
     boolean fitsLong(int row) {
         return bytes.getLong(start(row) + 8) == bytes.getLong(start(row)) >> 63;
     }
 
     ColumnRange range(int rows, StoredType type) {
+        if (layout == VectorLayout.EIGHT_BYTES && nulls == 0 && rows > 0 && ValueOrder.covers(type.sqlType())) {
+            long[] words = words(rows);
+            return new ColumnRange(type, Longs.min(words), Longs.max(words), 0);
+        }
         int least = -1;
         int greatest = -1;
         for (int row = ValueOrder.covers(type.sqlType()) ? rows - 1 : -1; row >= 0; row--) {

@@ -43,9 +43,13 @@ final class VectorBuilder {
         } else if (value instanceof Boolean truth) {
             trues.set(rows, truth);
         } else if (layout != VectorLayout.STRUCT) {
-            addBytes(value);
+            byte[] bytes = bytes(value);
+            values = room(values, bytes.length).put(bytes);
         }
-        ended(value != null, values.position());
+        valid.set(rows++, value != null);
+        if (isVarying()) {
+            offsets = room(offsets, Integer.BYTES).putInt(values.position());
+        }
     }
 
     boolean isVarying() {
@@ -53,45 +57,65 @@ final class VectorBuilder {
     }
 
     void add(LongVector longs) {
-        values = room(values, longs.size() * layout.width);
-        valid.set(rows, rows + longs.size());
-        for (int row = 0; row < longs.size(); row++, rows++) {
-            long units = longs.isNull(row) ? 0 : longs.units(row);
-            switch (layout) {
-                case BITS -> trues.set(rows, units != 0);
-                case FOUR_BYTES -> values.putInt(Math.toIntExact(units));
-                case EIGHT_BYTES -> values.putLong(units);
-                default -> values.putLong(units).putLong(units >> 63);
-            }
+        int size = longs.size();
+        int stride = layout == VectorLayout.SIXTEEN_BYTES ? 2 : 1;
+        long[] words = new long[size * stride];
+        valid.set(rows, rows + size);
+        for (int row = 0; row < size; row++) {
             if (longs.isNull(row)) {
-                valid.clear(rows);
+                valid.clear(rows + row);
+            } else {
+                words[row * stride + stride - 1] = longs.units(row) >> 63;
+                words[row * stride] = longs.units(row);
             }
         }
+        values = room(values, size * layout.width);
+        if (layout.width >= Long.BYTES) {
+            values.asLongBuffer().put(words);
+            values.position(values.position() + size * layout.width);
+        }
+        for (int row = 0; row < size && layout.width < Long.BYTES; row++) {
+            if (layout == VectorLayout.BITS) {
+                trues.set(rows + row, words[row] != 0);
+            } else {
+                values.putInt(Math.toIntExact(words[row]));
+            }
+        }
+        rows += size;
     }
 
     /** Adds text or bytes. */
     void add(ObjectVector objects) {
-        int length = 0;
-        for (int row = 0; row < objects.size(); row++) {
-            length += ObjectVector.length(objects.get(row));
-        }
-        values = room(values, length);
-        offsets = room(offsets, objects.size() * Integer.BYTES);
-        valid.set(rows, rows + objects.size());
-        for (int row = 0; row < objects.size(); row++, rows++) {
+        int size = objects.size();
+        byte[][] encoded = new byte[size][];
+        int[] ends = new int[size];
+        int end = values.position();
+        valid.set(rows, rows + size);
+        for (int row = 0; row < size; row++) {
             Object value = objects.get(row);
             if (value == null) {
-                valid.clear(rows);
+                valid.clear(rows + row);
             } else {
-                addBytes(value);
+                encoded[row] = bytes(value);
+                end += encoded[row].length;
             }
-            offsets.putInt(values.position());
+            ends[row] = end;
         }
+        values = room(values, end - values.position()).position(end);
+        byte[] all = values.array();
+        for (int row = 0; row < size; row++) {
+            if (encoded[row] != null) {
+                System.arraycopy(encoded[row], 0, all, ends[row] - encoded[row].length, encoded[row].length);
+            }
+        }
+        offsets = room(offsets, size * Integer.BYTES);
+        offsets.asIntBuffer().put(ends);
+        offsets.position(offsets.position() + size * Integer.BYTES);
+        rows += size;
     }
 
-    private void addBytes(Object value) {
-        byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
-        values = room(values, bytes.length).put(bytes);
+    private static byte[] bytes(Object value) {
+        return value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
     }
 
     /** Adds the rows of another vector from one up to another. */
@@ -100,20 +124,22 @@ final class VectorBuilder {
         int length = source.start(until) - start;
         int moved = values.position() - start;
         values = room(values, length).put(source.bytes().array(), start, length);
-        for (int row = from; row < until; row++) {
-            if (layout == VectorLayout.BITS) {
-                trues.set(rows, source.isTrue(row));
+        valid.set(rows, rows + until - from);
+        for (int row = from; row < until && source.nulls() > 0; row++) {
+            if (source.isNull(row)) {
+                valid.clear(rows + row - from);
             }
-            ended(!source.isNull(row), source.start(row + 1) + moved);
         }
+        for (int row = from; row < until && layout == VectorLayout.BITS; row++) {
+            trues.set(rows + row - from, source.isTrue(row));
+        }
+        for (int row = from; row < until && isVarying(); row++) {
+            offsets = room(offsets, Integer.BYTES).putInt(source.start(row + 1) + moved);
+        }
+        rows += until - from;
     }
 
-    private void ended(boolean isValid, int end) {
-        valid.set(rows++, isValid);
-        if (layout == VectorLayout.VARYING) {
-            offsets = room(offsets, Integer.BYTES).putInt(end);
-        }
-    }
+    
 
     int rows() {
         return rows;

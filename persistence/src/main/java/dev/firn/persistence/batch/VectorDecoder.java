@@ -22,7 +22,7 @@ public final class VectorDecoder {
     /** Text of few distinct values is decoded once for each, which also makes it quick to hash and compare. */
     private static final int REMEMBERED_TEXTS = 256;
 
-    private static final int LONGEST_REMEMBERED = 64;
+    private static final int HASHED_BYTES = 8;
 
     private final HeapVector stored;
     private final int @Nullable [] rows;
@@ -90,15 +90,16 @@ public final class VectorDecoder {
     }
 
     private LongVector longs(SqlType type) {
-        long[] values = new long[size];
+        boolean atOnce = rows == null && stored.layout().width >= Long.BYTES;
+        long[] values = atOnce ? stored.words(size) : new long[size];
         boolean[] nulls = null;
-        for (int place = 0; place < size; place++) {
+        for (int place = 0; place < size && !(atOnce && stored.nulls() == 0); place++) {
             int row = row(place);
-            if (row >= 0) {
-                values[place] = stored.units(row);
-            } else {
+            if (row < 0) {
                 nulls = nulls == null ? new boolean[size] : nulls;
                 nulls[place] = true;
+            } else if (!atOnce) {
+                values[place] = stored.units(row);
             }
         }
         return new LongVector(type, values, nulls);
@@ -126,7 +127,7 @@ public final class VectorDecoder {
             int start = stored.start(row);
             int end = stored.start(row + 1);
             int hash = 0;
-            for (int at = Math.max(start, end - LONGEST_REMEMBERED); at < end; at++) {
+            for (int at = Math.max(start, end - HASHED_BYTES); at < end; at++) {
                 hash = 31 * hash + bytes[at];
             }
             int slot = hash & (slots - 1);

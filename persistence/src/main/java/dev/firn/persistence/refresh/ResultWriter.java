@@ -14,6 +14,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
@@ -78,8 +79,9 @@ final class ResultWriter {
             Change net = materialized.change();
             Restriction leaving = Restriction.matching(
                     refresh, net.removed(), materialized.table().rows(), Equality.on(key));
-            Plan candidates = live(steps.isLarge(VISIBLE) ? leaving.prune(stored) : stored);
             // The values of a row that leaves are in the change, so only keys are read from the table.
+            Plan.Scan keys = stored.only(Lists.concat(Lists.concat(key, locators()), Exprs.columns(frozen.stream().toList())));
+            Plan candidates = live(steps.isLarge(VISIBLE) ? leaving.prune(keys) : keys);
             TemporaryTable old = steps.fill(KeyJoins.join(
                     Plan.Join.Kind.INNER, net.removed(), candidates, key, Lists.map(locators(), Assignment::keep)));
             long added = 0;

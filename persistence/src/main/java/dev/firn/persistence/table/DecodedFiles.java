@@ -44,8 +44,8 @@ public final class DecodedFiles {
     /** A file of up to so many rows counts as one row group, which spares reading its footer. */
     static final int SMALL_FILE = 16_384;
 
-    /** Decoding so many values costs about as much as a step on DuckDB. */
-    private static final long VALUES_A_STEP = 65_536;
+    /** Decoding so many values costs about as much as a step on DuckDB, with the copies of its inputs and its result. */
+    private static final long VALUES_A_STEP = 262_144;
 
     private static final int ENTRY_BYTES = 256;
 

@@ -11,6 +11,10 @@ import dev.firn.persistence.manifest.InlineRows;
 import dev.firn.persistence.manifest.Positions;
 import dev.firn.persistence.manifest.Slice;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.vector.LongVector;
+import dev.firn.planner.vector.Vectors;
+import java.math.BigDecimal;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -52,17 +56,13 @@ final class InlineTable {
     private static void add(BatchBuilder all, Slice slice, int from, int until) {
         RowBatch batch = ((InlineRows) slice.fragment()).batch();
         all.add(batch, from, until);
-        boolean hasIds = slice.fragment().stores(Plan.Scan.ROW_ID);
-        boolean hasPositions = slice.fragment().stores(Plan.Scan.POSITION);
-        for (int row = from; row < until; row++) {
-            if (!hasIds) {
-                all.add(Plan.Scan.ROW_ID, null);
-            }
-            if (!hasPositions) {
-                all.add(Plan.Scan.POSITION, slice.first() + row);
-            }
-            all.add(Plan.Scan.RETIRED, slice.retired());
+        if (!slice.fragment().stores(Plan.Scan.ROW_ID)) {
+            all.addAll(Plan.Scan.ROW_ID, Vectors.constant(null, SqlType.COUNT, until - from));
         }
+        if (!slice.fragment().stores(Plan.Scan.POSITION)) {
+            all.addAll(Plan.Scan.POSITION, LongVector.counting(slice.first() + from, until - from));
+        }
+        all.addAll(Plan.Scan.RETIRED, Vectors.constant(BigDecimal.valueOf(slice.retired()), SqlType.COUNT, until - from));
     }
 
     /** A table of positions. */

@@ -19,8 +19,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The values, or ranges of values, of the keys in a temporary table. They are read on first use, to prune scans. */
@@ -104,7 +102,7 @@ final class KeyValues {
     private List<Extent> values() {
         List<List<@Nullable Object>> found = steps.read(rows);
         return Lists.generate(rows.columns().size(), i -> {
-            List<Object> values = present(found.stream().map(row -> row.get(i)));
+            List<Object> values = Lists.mapNonNull(found, row -> row.get(i));
             return new Extent(values, true, values.size() < found.size());
         });
     }
@@ -121,12 +119,10 @@ final class KeyValues {
         return Lists.generate(
                 rows.columns().size(),
                 i -> new Extent(
-                        present(row.subList(3 * i, 3 * i + 2).stream()),
+                        Lists.mapNonNull(row.subList(3 * i, 3 * i + 2), bound -> bound),
                         false,
                         Boolean.TRUE.equals(row.get(3 * i + 2))));
     }
 
-    private static List<Object> present(Stream<@Nullable Object> values) {
-        return values.filter(Objects::nonNull).map(Object.class::cast).toList();
-    }
+    
 }

@@ -76,7 +76,7 @@ final class Evaluation {
 
     /** The places at which all conditions are TRUE. */
     static int[] select(List<Expr> conditions, LazyRows rows) {
-        int[] places = conditions.isEmpty() ? Vectors.where(rows.size(), row -> true) : select(conditions.get(0), rows);
+        int[] places = conditions.isEmpty() ? Vectors.all(rows.size()) : select(conditions.get(0), rows);
         for (int i = 1; i < conditions.size() && places.length > 0; i++) {
             places = LazyRows.composed(places, select(conditions.get(i), rows.only(places)));
         }

@@ -42,7 +42,7 @@ final class Grouping {
         for (int group = 0; group < size; group++) {
             folds[group] = form.start(args, call.type());
         }
-        int[] rows = call.distinct() ? distinct(args, groups, input.size()) : Vectors.where(input.size(), row -> true);
+        int[] rows = call.distinct() ? distinct(args, groups, input.size()) : Vectors.all(input.size());
         for (int row : RowOrder.of(call.order(), input).sorted(rows)) {
             folds[groups.group(row)].add(row);
         }

@@ -135,8 +135,13 @@ final class HashJoin {
             return none;
         }
 
+        /** A side whose rows each have one partner stays as it is. */
+        private static LazyRows taken(LazyRows side, int[] rows) {
+            return rows.length == side.size() && Arrays.equals(rows, Vectors.all(rows.length)) ? side : side.take(rows);
+        }
+
         LazyRows rows(LazyRows leftRows, LazyRows rightRows) {
-            return leftRows.take(left).beside(rightRows.take(right));
+            return taken(leftRows, left).beside(taken(rightRows, right));
         }
     }
 }

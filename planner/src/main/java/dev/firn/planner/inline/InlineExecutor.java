@@ -278,7 +278,7 @@ public final class InlineExecutor {
     private LazyRows sort(Plan.Sort sort) {
         sort.order().forEach(key -> JavaForms.require(key.value()));
         LazyRows input = rows(sort.input(), List.of());
-        int[] sorted = RowOrder.of(sort.order(), input).sorted(Vectors.where(input.size(), row -> true));
+        int[] sorted = RowOrder.of(sort.order(), input).sorted(Vectors.all(input.size()));
         int from = (int) Math.min(sort.offset(), sorted.length);
         long count = Math.min(sorted.length - from, Objects.requireNonNullElse(sort.limit(), Long.MAX_VALUE));
         return input.take(Arrays.copyOfRange(sorted, from, from + (int) count));

@@ -1,5 +1,6 @@
 package dev.firn.planner.inline;
 
+import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
@@ -115,8 +116,26 @@ final class LogicForms {
     }
 
     private static ColumnVector choose(List<Expr> args, SqlType type, LazyRows rows) {
+        if (args.size() == 3 && isAtHand(args.get(1)) && isAtHand(args.get(2))) {
+            LongVector truths = Evaluation.truths(args.get(0), rows);
+            ColumnVector then = Vectors.as(Evaluation.evaluate(args.get(1), rows), type);
+            ColumnVector otherwise = Vectors.as(Evaluation.evaluate(args.get(2), rows), type);
+            VectorWriter either = new VectorWriter(type, rows.size());
+            for (int row = 0; row < rows.size(); row++) {
+                either.copy(row, truths.isTrue(row) ? then : otherwise, row);
+            }
+            return either.build();
+        }
+        return chooseInTurn(args, type, rows);
+    }
+
+    private static boolean isAtHand(Expr value) {
+        return value instanceof Column || value instanceof Expr.Literal;
+    }
+
+    private static ColumnVector chooseInTurn(List<Expr> args, SqlType type, LazyRows rows) {
         VectorWriter result = new VectorWriter(type, rows.size());
-        int[] open = Vectors.where(rows.size(), row -> true);
+        int[] open = Vectors.all(rows.size());
         for (int i = 0; i + 1 < args.size() && open.length > 0; i += 2) {
             LongVector truths = Evaluation.truths(args.get(i), rows.only(open));
             int[] chosen = LazyRows.composed(open, Vectors.where(open.length, truths::isTrue));
@@ -132,7 +151,7 @@ final class LogicForms {
 
     private static ColumnVector coalesce(List<Expr> args, SqlType type, LazyRows rows) {
         VectorWriter result = new VectorWriter(type, rows.size());
-        int[] open = Vectors.where(rows.size(), row -> true);
+        int[] open = Vectors.all(rows.size());
         for (int i = 0; i < args.size() && open.length > 0; i++) {
             ColumnVector values = fill(result, type, args.get(i), rows, open);
             open = LazyRows.composed(open, Vectors.where(open.length, values::isNull));

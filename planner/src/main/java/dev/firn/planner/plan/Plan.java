@@ -2,6 +2,7 @@ package dev.firn.planner.plan;
 
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,12 @@ public sealed interface Plan {
                             source,
                             Lists.plus(columns, Column.fresh(name, SqlType.COUNT)),
                             Lists.plus(fields, locator));
+        }
+
+        /** The same scan of only those of its columns that are given. */
+        public Scan only(Collection<Column> wanted) {
+            List<Column> kept = Lists.filter(columns, wanted::contains);
+            return new Scan(source, kept, Lists.map(kept, column -> fields.get(columns.indexOf(column))));
         }
 
         public Column column(int field) {

@@ -6,10 +6,10 @@ import dev.firn.planner.type.ValueOrder;
 import dev.firn.planner.type.Width;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeMap;
 
 /**
  * True of every value in some ranges, and perhaps of others. It lets a scan skip files and row groups, and an exact
@@ -20,9 +20,12 @@ import java.util.TreeMap;
 public record RangeHint(NavigableMap<Object, Object> ranges) implements Operation {
     private static final int MOST_LISTED = 8;
 
+    /** Numbers must all have one scale. */
     public static Expr of(Column column, Collection<Object> values, SqlType type) {
-        NavigableMap<Object, Object> points = new TreeMap<>(ValueOrder::compare);
-        values.forEach(value -> points.put(value, value));
+        Map<Object, Object> points = new LinkedHashMap<>();
+        for (Object value : values) {
+            points.put(value, value);
+        }
         return inRanges(column, points, type);
     }
 

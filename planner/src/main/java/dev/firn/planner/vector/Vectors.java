@@ -77,6 +77,15 @@ public final class Vectors {
         return boxed ? ObjectVector.concat(type, typed, rows) : LongVector.concat(type, typed, rows);
     }
 
+    /** The places from 0 up to a size. */
+    public static int[] all(int size) {
+        int[] places = new int[size];
+        for (int row = 0; row < size; row++) {
+            places[row] = row;
+        }
+        return places;
+    }
+
     /** The places from 0 up to a size that pass a test. */
     public static int[] where(int size, IntPredicate test) {
         int[] places = new int[size];
