@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
+import dev.firn.persistence.version.ExecutorUse;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.bind.name.BindingContext;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -46,7 +48,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs the examples under {@code functions/} on DuckDB, in every width, and checks values and physical types.
+ * Runs the examples under {@code functions/} inline, and on DuckDB in every width, and checks values and physical types.
  *
  * <p>A line is the text after SELECT, an arrow, and the rows: cells parted by {@code " | "}, rows by {@code " ; "}, or
  * {@code !CODE words} for an error. An argument in backticks is tried as a constant and as a column, and also as NULL,
@@ -146,6 +148,10 @@ class FunctionExamplesTest {
     }
 
     private static void check(Example example) {
+        verify(example, example.constants(-1), () -> inline(example.constants(-1), example.settings));
+        if (!example.arguments().isEmpty()) {
+            verify(example, example.columns(false), () -> inline(example.columns(false), example.settings));
+        }
         for (Width width : Width.values()) {
             verify(example, example.constants(-1), width);
             if (example.arguments().isEmpty()) {
@@ -172,9 +178,13 @@ class FunctionExamplesTest {
     }
 
     private static void verify(Example example, String sql, Width width) {
+        verify(example, sql + ", " + width, () -> rows(sql, example.settings, width));
+    }
+
+    private static void verify(Example example, String what, Supplier<List<String>> rows) {
         String actual;
         try {
-            actual = String.join(" ; ", rows(sql, example.settings, width));
+            actual = String.join(" ; ", rows.get());
         } catch (SqlException e) {
             actual = "!" + e.code() + " " + e.getMessage();
             assertThat(actual).doesNotContain("FIRN|", "\n");
@@ -183,7 +193,7 @@ class FunctionExamplesTest {
                 return;
             }
         }
-        assertThat(actual).as("%s, %s", sql, width).isEqualTo(example.expected);
+        assertThat(actual).as(what).isEqualTo(example.expected);
     }
 
     private static BoundQuery bind(String sql, Settings settings) {
@@ -194,17 +204,29 @@ class FunctionExamplesTest {
     private static List<String> rows(String sql, Settings settings, Width width) {
         Plan plan = Plans.at(bind(sql, settings).plan(), NOW);
         List<SqlType> types = Lists.map(plan.columns(), Column::type);
-        return executor.run(
-                Executor.Size.SMALL, new Cancellation(), width, width == Width.WIDE_WITH_NANOS, workspace -> {
+        return executor.withInlineRows(0)
+                .run(Executor.Size.SMALL, new Cancellation(), width, width == Width.WIDE_WITH_NANOS, workspace -> {
                     List<List<Object>> rows = workspace.rows(plan);
                     assertThat(physicalTypes(workspace, plan))
                             .as("types of %s", sql)
                             .isEqualTo(Lists.map(types, workspace.width()::physical));
-                    return Lists.map(
-                            rows,
-                            row -> String.join(
-                                    " | ", Lists.zip(row, types, (value, type) -> cell(value, type, settings))));
+                    return texts(rows, types, settings);
                 });
+    }
+
+    /** DuckDB takes over where a function has no Java form, and words the errors. */
+    private static List<String> inline(String sql, Settings settings) {
+        Plan plan = Plans.at(bind(sql, settings).plan(), NOW);
+        return executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
+            List<List<Object>> rows = workspace.rows(plan);
+            assertThat(workspace.executorUse().reasons()).doesNotContain(ExecutorUse.FAULT);
+            return texts(rows, Lists.map(plan.columns(), Column::type), settings);
+        });
+    }
+
+    private static List<String> texts(List<List<Object>> rows, List<SqlType> types, Settings settings) {
+        return Lists.map(
+                rows, row -> String.join(" | ", Lists.zip(row, types, (value, type) -> cell(value, type, settings))));
     }
 
     static List<String> physicalTypes(Workspace workspace, Plan plan) {

@@ -70,8 +70,9 @@ class ValueErrorsTest {
         Random random = new Random(SEED);
         Set<String> unnamed = new TreeSet<>();
         int failures = 0;
-        try (Executor executor =
-                new Executor(new ExecutorSettings(folder.resolve("store"), folder.resolve("scratch"), 1L << 30, 1))) {
+        try (Executor executor = new Executor(
+                        new ExecutorSettings(folder.resolve("store"), folder.resolve("scratch"), 1L << 30, 1))
+                .withInlineRows(0)) {
             for (String name : new TreeSet<>(Lists.concat(Functions.names(), List.of("+", "-", "*", "/", "%")))) {
                 for (Plan plan : calls(name, random)) {
                     try {
@@ -137,8 +138,9 @@ class ValueErrorsTest {
         Plan plan = new Plan.Project(
                 new Plan.Values(List.of(text), List.of(List.of(new Expr.Literal("x", SqlType.TEXT)))),
                 List.of(Assignment.fresh("Y", greedy.call(Settings.DEFAULT, SqlType.TEXT, text))));
-        try (Executor executor =
-                new Executor(new ExecutorSettings(folder.resolve("store"), folder.resolve("scratch"), 1L << 30, 1))) {
+        try (Executor executor = new Executor(
+                        new ExecutorSettings(folder.resolve("store"), folder.resolve("scratch"), 1L << 30, 1))
+                .withInlineRows(0)) {
             assertThatThrownBy(() ->
                             executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> workspace.rows(plan)))
                     .isInstanceOfSatisfying(

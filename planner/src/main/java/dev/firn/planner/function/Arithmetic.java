@@ -5,15 +5,19 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.emit.UnitForms;
+import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.ColumnVector;
 import dev.firn.planner.vector.JavaForm;
+import dev.firn.planner.vector.ObjectVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -138,7 +142,8 @@ public final class Arithmetic {
         SqlType type =
                 Types.number(Math.max(Types.wholeDigits(left.type()), Types.wholeDigits(right.type())) + 1, scale);
         JavaForm quick = aligned(left, right, symbol.equals("+") ? Math::addExact : Math::subtractExact);
-        return kernel.after(quick).behind(Settings.DEFAULT, type, List.of(left, right), (width, unused) -> {
+        Kernel adding = kernel.withForm(general -> withRoom(scale, UnitForms.either(quick, general)));
+        return adding.behind(Settings.DEFAULT, type, List.of(left, right), (width, unused) -> {
             if (width.fitsLong(type) && scale == 0) {
                 return "($0 " + symbol + " $1)";
             }
@@ -147,6 +152,20 @@ public final class Arithmetic {
                     "DECIMAL(" + (width.fitsLong(type) ? LONG_DIGITS - 1 : SqlType.MAX_DIGITS) + "," + scale + ")";
             return "(" + as("$0", left, term, width) + " " + symbol + " " + as("$1", right, term, width) + ")";
         });
+    }
+
+    /** DuckDB fails on a term that has no room for the sum's scale, even if the sum is small or NULL. */
+    private static JavaForm withRoom(int scale, JavaForm sum) {
+        SqlType room = SqlType.number(SqlType.MAX_DIGITS, scale);
+        JavaForm fitting = RowForms.strict(in -> Numbers.fit(in.number(0), room));
+        return (args, type, rows) -> {
+            for (ColumnVector term : args) {
+                if (term instanceof ObjectVector || scale > LONG_DIGITS) {
+                    fitting.apply(List.of(term), room, rows);
+                }
+            }
+            return sum.apply(args, type, rows);
+        };
     }
 
     private static Expr multiply(Expr left, Expr right) {

@@ -19,6 +19,7 @@ import java.util.List;
 record NativeCasts(Settings settings, SqlType from, SqlType to, Width width, String kernel, boolean lenient) {
     private static final int LONG_DIGITS = 18;
     private static final String PLAIN_NUMBER = "-?\\d+(\\.\\d+)?";
+    static final String PLAIN_FLOAT = PLAIN_NUMBER + "([eE][+-]?\\d\\d?)?";
     private static final String ISO_DATE = "[1-9]\\d{3}-\\d\\d-\\d\\d";
     private static final String ISO_TIME = "([01]\\d|2[0-3]):\\d\\d:\\d\\d";
 
@@ -111,7 +112,7 @@ record NativeCasts(Settings settings, SqlType from, SqlType to, Width width, Str
         }
         return from.is(Kind.NUMBER) || from.is(Kind.BOOLEAN)
                 ? "CAST($0 AS DOUBLE)"
-                : when(matches(PLAIN_NUMBER + "([eE][+-]?\\d\\d?)?"), "CAST($0 AS DOUBLE)");
+                : when(matches(PLAIN_FLOAT), "CAST($0 AS DOUBLE)");
     }
 
     private String toBoolean() {

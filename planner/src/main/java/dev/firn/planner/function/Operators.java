@@ -9,6 +9,8 @@ import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.emit.UnitForms;
 import dev.firn.planner.function.value.JsonOrder;
+import dev.firn.planner.function.value.LetterCase;
+import dev.firn.planner.function.value.LikePatterns;
 import dev.firn.planner.function.value.Patterns;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.BasicAggregation;
@@ -20,6 +22,7 @@ import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.BeyondInline;
 import dev.firn.planner.vector.JavaForm;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +44,8 @@ public final class Operators {
     });
 
     private static final JavaForm CONCAT = RowForms.strict(in -> in.text(0).concat(in.text(1)));
+
+    private static final JavaForm MATCHES = RowForms.strict(in -> Patterns.matchesWhole(in.text(0), in.text(1), ""));
 
     private Operators() {}
 
@@ -155,15 +160,32 @@ public final class Operators {
                         .filter(text -> text.length() <= 1 && text.chars().allMatch(c -> c < 128))
                         .orElseThrow(() -> Argument.invalid("ESCAPE takes one constant ASCII character."));
         String sql = "($0 " + name + " $1" + (mark.isEmpty() ? "" : " ESCAPE " + Sql.text(mark)) + ")";
+        JavaForm form = likeForm(mark, ignoreCase);
         UnaryOperator<Expr> test = subject -> {
             List<Expr> tests = Lists.map(
                     patterns,
-                    pattern ->
-                            Template.call(name, sql, SqlType.BOOLEAN, subject, likePattern(settings, pattern, mark)));
+                    pattern -> Template.call(
+                            name, sql, form, SqlType.BOOLEAN, subject, likePattern(settings, pattern, mark)));
             return all ? Logic.all(tests) : Logic.any(tests);
         };
         Expr subject = Coercions.text(settings, value);
         return patterns.size() == 1 ? test.apply(subject) : LetBindings.let(subject, test);
+    }
+
+    /** DuckDB has its own ways with an escape character that means something else too, and with NUL in ILIKE. */
+    private static @Nullable JavaForm likeForm(String mark, boolean ignoreCase) {
+        int escape = mark.isEmpty() ? -1 : mark.charAt(0);
+        if (escape == '%' || escape == '_' || escape == 0 || (ignoreCase && Character.isLetter(escape))) {
+            return null;
+        }
+        return RowForms.strict(in -> {
+            if (ignoreCase && in.text(1).indexOf(0) >= 0) {
+                throw new BeyondInline("NUL in a pattern");
+            }
+            return ignoreCase
+                    ? LikePatterns.matches(LetterCase.lower(in.text(0)), LetterCase.lower(in.text(1)), escape)
+                    : LikePatterns.matches(in.text(0), in.text(1), escape);
+        });
     }
 
     private static Expr likePattern(Settings settings, Expr pattern, String escape) {
@@ -183,7 +205,7 @@ public final class Operators {
                 .map(regex -> Template.call(
                         "RLIKE",
                         "regexp_full_match($0, $1)",
-                        RowForms.strict(in -> Patterns.matchesWhole(in.text(0), in.text(1), "")),
+                        Patterns.isPortable(regex) ? MATCHES : null,
                         SqlType.BOOLEAN,
                         subject,
                         Literals.text(regex)))

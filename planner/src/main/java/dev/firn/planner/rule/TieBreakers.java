@@ -11,14 +11,14 @@ import dev.firn.planner.type.SqlType;
 import java.util.List;
 
 /** Ends every ordering with the rows' key, so that a refresh, a recompute and VERIFY all settle a tie alike. */
-final class TieBreakers {
+public final class TieBreakers {
     private TieBreakers() {}
 
-    static Expr.Aggregate add(Expr.Aggregate call, List<Column> key) {
+    public static Expr.Aggregate add(Expr.Aggregate call, List<Column> key) {
         return call.function().ordering() == Aggregation.Ordering.IRRELEVANT ? call : ordered(call, call.order(), key);
     }
 
-    static Expr.Windowed add(Expr.Windowed window, List<Column> key) {
+    public static Expr.Windowed add(Expr.Windowed window, List<Column> key) {
         Expr.Aggregate call = window.call();
         Aggregation.Ordering ordering = call.function().ordering();
         Frame frame = window.frame();

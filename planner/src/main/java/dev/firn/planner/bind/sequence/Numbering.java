@@ -5,6 +5,7 @@ import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.emit.NativeAggregation;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.InternalOperation;
@@ -27,8 +28,8 @@ record Numbering(Sequences sequences) {
     private static final int SPARE = 1000;
 
     /** The row's number as rows arrive, from 1. ROW_NUMBER would sort them to break ties. */
-    private static final Aggregation ARRIVAL =
-            NativeAggregation.of("ARRIVAL", Aggregation.Ordering.IRRELEVANT, "row_number");
+    private static final Aggregation ARRIVAL = NativeAggregation.of(
+            "ARRIVAL", Aggregation.Ordering.IRRELEVANT, "row_number", BasicAggregation.ROW_NUMBER.javaForm());
 
     Plan supply(Plan plan) {
         return Plans.rewrite(plan, operator -> {

@@ -147,8 +147,17 @@ public final class Kernel {
                     type,
                     args,
                     errorSite,
-                    form.apply(RowForms.of(settings, this::apply)));
+                    javaForm(settings));
         });
+    }
+
+    /** The Java form of its calls, and of SQL that computes the same. */
+    public JavaForm javaForm(Settings settings) {
+        return form.apply(RowForms.of(settings, in -> {
+            Object result = apply(in);
+            // The sign of a zero is lost on the way back to DuckDB.
+            return result instanceof Double real ? (Object) (real + 0) : result;
+        }));
     }
 
     private Optional<Expr> fold(Settings settings, SqlType type, List<Expr> args) {
@@ -187,8 +196,7 @@ public final class Kernel {
         try {
             Object result = body.apply(in);
             if (result instanceof Number number && in.result().is(SqlType.Kind.NUMBER)) {
-                return Numbers.fit(
-                        number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString()), in.result());
+                return Numbers.fit(decimal(number), in.result());
             }
             return result;
         } catch (DateTimeException | ArithmeticException e) {
@@ -197,5 +205,12 @@ public final class Kernel {
                     ErrorCode.INVALID_VALUE,
                     "An argument is out of range: " + Values.quote(in.values().toString()));
         }
+    }
+
+    private static BigDecimal decimal(Number number) {
+        if (number instanceof Integer || number instanceof Long) {
+            return BigDecimal.valueOf(number.longValue());
+        }
+        return number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString());
     }
 }

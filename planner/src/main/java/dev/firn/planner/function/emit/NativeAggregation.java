@@ -3,6 +3,8 @@ package dev.firn.planner.function.emit;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.AggregationForm;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate or window function of DuckDB's, cast to its physical type.
@@ -10,10 +12,33 @@ import dev.firn.planner.type.Width;
  * @param arguments what stands in the parentheses, as a {@link Template}
  * @param suffix what follows the order inside the parentheses, such as IGNORE NULLS
  */
-public record NativeAggregation(String name, Ordering ordering, String function, String arguments, String suffix)
+public record NativeAggregation(
+        String name,
+        Ordering ordering,
+        String function,
+        String arguments,
+        String suffix,
+        @Nullable AggregationForm javaForm)
         implements Aggregation {
-    public static NativeAggregation of(String name, Ordering ordering, String function) {
-        return new NativeAggregation(name, ordering, function, "$*", "");
+    public static NativeAggregation of(
+            String name, Ordering ordering, String function, @Nullable AggregationForm form) {
+        return new NativeAggregation(name, ordering, function, "$*", "", form);
+    }
+
+    /** The Java form is left out: it computes what the SQL does. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof NativeAggregation that
+                && name.equals(that.name)
+                && ordering == that.ordering
+                && function.equals(that.function)
+                && arguments.equals(that.arguments)
+                && suffix.equals(that.suffix);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.firn.planner.function.library;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.planner.function.Arithmetic;
 import dev.firn.planner.function.Invocation;
 import dev.firn.planner.function.Literals;
@@ -10,6 +12,7 @@ import dev.firn.planner.function.emit.NativeAggregation;
 import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.library.FunctionEntry.Trait;
+import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.Aggregation.Ordering;
 import dev.firn.planner.plan.BasicAggregation;
@@ -20,8 +23,12 @@ import dev.firn.planner.plan.Logic;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.AggregationForm;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +61,15 @@ final class AggregateFunctions {
         }
 
         @Override
+        public AggregationForm javaForm() {
+            return FloatFolds.SUM;
+        }
+
+        @Override
         public String sql(Expr.Aggregate call, Parts parts, Width width) {
             String term = parts.args().get(0);
             String compensated =
-                    NativeAggregation.of(name(), ordering(), "fsum").sql(call, parts, width);
+                    NativeAggregation.of(name(), ordering(), "fsum", null).sql(call, parts, width);
             String plain =
                     new Parts(parts.args(), parts.distinct(), "", parts.over()).call("sum", term + " / " + SCALE);
             return "invoke(lambda total, scaled: CASE WHEN isfinite(total) THEN total ELSE scaled * " + SCALE + " END, "
@@ -115,9 +127,9 @@ final class AggregateFunctions {
                 "Whether exactly one value is TRUE.",
                 call -> call.compare(
                         Logic.EQUAL, sum(call, call.cast(call.arg(0), SqlType.number(1, 0))), Literals.number(1)));
-        bits(f, "AND", "The bits set in every value.");
-        bits(f, "OR", "The bits set in any value.");
-        bits(f, "XOR", "The bits set in an odd number of values.");
+        bits(f, "AND", "The bits set in every value.", BigInteger::and);
+        bits(f, "OR", "The bits set in any value.", BigInteger::or);
+        bits(f, "XOR", "The bits set in an odd number of values.", BigInteger::xor);
         f.aggregate(
                 "HASH_AGG",
                 "any x, any more...",
@@ -205,14 +217,20 @@ final class AggregateFunctions {
         return VariantFunctions.fromSortable(call.aggregate(function, value.type(), value), call.type(0));
     }
 
-    private static void bits(FunctionFamily f, String operator, String description) {
+    private static void bits(
+            FunctionFamily f, String operator, String description, BinaryOperator<BigInteger> operation) {
         String names = "BIT%1$s_AGG BIT%1$sAGG BIT_%1$s_AGG BIT_%1$sAGG".formatted(operator);
         Aggregation function = new NativeAggregation(
                 FunctionFamily.main(names),
                 Aggregation.Ordering.IRRELEVANT,
                 "bit_" + operator.toLowerCase(Locale.ROOT),
                 "CAST($0 AS HUGEINT)",
-                "");
+                "",
+                GatheringFold.of((args, rows) -> rows.stream()
+                        .map(row -> ((BigDecimal) requireNonNull(args.get(0).get(row))).toBigInteger())
+                        .reduce(operation)
+                        .map(bits -> Numbers.fit(new BigDecimal(bits), SqlType.INTEGER))
+                        .orElseThrow()));
         f.aggregate(
                 names,
                 "number x",

@@ -6,6 +6,7 @@ import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.CanonicalText;
 import dev.firn.planner.function.value.Conversions;
@@ -22,6 +23,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -46,12 +48,16 @@ final class ArrayFunctions {
                 "An array of the values.",
                 ArrayFunctions::construct,
                 Trait.STAR);
-        f.sqlOnly(
+        f.sql(
                 "ARRAY_CONSTRUCT_COMPACT",
                 "variant element...",
                 "An array of the values that are not NULL.",
                 SqlType.ARRAY,
-                "('[' || COALESCE(array_to_string(CAST([$*] AS VARCHAR[]), ','), '') || ']')");
+                "('[' || COALESCE(array_to_string(CAST([$*] AS VARCHAR[]), ','), '') || ']')",
+                RowForms.seeingNulls(in -> in.values().stream()
+                        .filter(Objects::nonNull)
+                        .map(Object::toString)
+                        .collect(Collectors.joining(",", "[", "]"))));
         f.java(
                 "ARRAY_GENERATE_RANGE",
                 "int start, int stop, int step = 1",

@@ -22,6 +22,7 @@ import dev.firn.planner.type.SqlType;
 import dev.firn.planner.vector.JavaForm;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A call whose arguments match its function's signature, with what a rule needs to translate it. */
 record CallSite(String name, CallContext context, Invocation invocation, List<Expr> args) {
@@ -86,11 +87,11 @@ record CallSite(String name, CallContext context, Invocation invocation, List<Ex
 
     /** SQL that has no Java form. */
     Expr sqlOnly(String template, SqlType type) {
-        return Template.call(name, width -> template, null, type, args);
+        return sql(template, type, null);
     }
 
     /** SQL, and the Java form that computes the same. */
-    Expr sql(String template, SqlType type, JavaForm form) {
+    Expr sql(String template, SqlType type, @Nullable JavaForm form) {
         return Template.call(name, width -> template, form, type, args);
     }
 

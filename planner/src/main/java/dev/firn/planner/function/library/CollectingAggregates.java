@@ -1,5 +1,7 @@
 package dev.firn.planner.function.library;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
@@ -7,6 +9,7 @@ import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.NativeAggregation;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonOrder;
@@ -15,23 +18,29 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.AggregationForm;
+import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.VectorWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Aggregates that gather values, or pick them by the order of others. */
 final class CollectingAggregates {
     private static final int MOST_PICKED = 1000;
-    private static final Aggregation JOIN =
-            NativeAggregation.of("LISTAGG", Aggregation.Ordering.SEQUENTIAL, "string_agg");
-    private static final Aggregation JOIN_ELEMENTS =
-            NativeAggregation.of("ARRAY_AGG", Aggregation.Ordering.SEQUENTIAL, "string_agg");
-    private static final Aggregation MODE = NativeAggregation.of("MODE", Aggregation.Ordering.SEQUENTIAL, "mode");
+    private static final Aggregation JOIN = NativeAggregation.of(
+            "LISTAGG", Aggregation.Ordering.SEQUENTIAL, "string_agg", GatheringFold.of(CollectingAggregates::joined));
+    private static final Aggregation JOIN_ELEMENTS = NativeAggregation.of(
+            "ARRAY_AGG", Aggregation.Ordering.SEQUENTIAL, "string_agg", GatheringFold.of(CollectingAggregates::joined));
+    private static final Aggregation MODE = NativeAggregation.of(
+            "MODE", Aggregation.Ordering.SEQUENTIAL, "mode", GatheringFold.of(CollectingAggregates::mode));
 
     private static final Kernel UNIQUE =
             Kernel.strict("UNIQUE_ELEMENTS", in -> Json.write(ArrayFunctions.distinct(in.array(0))));
@@ -59,6 +68,16 @@ final class CollectingAggregates {
                     + ", 'text': " + args.get(0) + "})" + parts.over() + (descending ? ", 'DESC'" : "")
                     + "), lambda item: item.text), " + args.get(1) + ")";
         }
+
+        @Override
+        public AggregationForm javaForm() {
+            return GatheringFold.of((args, rows) -> {
+                Comparator<Integer> order =
+                        GatheringFold.order(args.get(2)).thenComparing(GatheringFold.order(args.get(0)));
+                rows.sort(descending ? order.reversed() : order);
+                return joined(args, rows);
+            });
+        }
     }
 
     /** The first argument from the row with the least or greatest second argument, which is not NULL. */
@@ -78,6 +97,49 @@ final class CollectingAggregates {
                             "CASE WHEN " + key + " IS NOT NULL THEN {'key': " + key + ", 'value': "
                                     + parts.args().get(0) + "} END")
                     + ", 'value')";
+        }
+
+        @Override
+        public AggregationForm.Folding javaForm() {
+            return (args, type) -> new Picking(args.get(0), args.get(1), function.equals("max") ? 1 : -1);
+        }
+    }
+
+    private static final class Picking implements AggregationForm.Fold {
+        private final ColumnVector values;
+        private final ColumnVector keys;
+        private final int sign;
+        private int best = -1;
+
+        Picking(ColumnVector values, ColumnVector keys, int sign) {
+            this.values = values;
+            this.keys = keys;
+            this.sign = sign;
+        }
+
+        @Override
+        public void add(int row) {
+            if (!keys.isNull(row) && (best < 0 || sign * Integer.signum(againstBest(row)) > 0)) {
+                best = row;
+            }
+        }
+
+        /** In a struct, NULL is the greatest value. */
+        private int againstBest(int row) {
+            int order = keys.compare(row, keys, best);
+            if (order != 0) {
+                return order;
+            }
+            return values.isNull(row) || values.isNull(best)
+                    ? Boolean.compare(values.isNull(row), values.isNull(best))
+                    : values.compare(row, values, best);
+        }
+
+        @Override
+        public void write(VectorWriter result, int row) {
+            if (best >= 0) {
+                result.copy(row, values, best);
+            }
         }
     }
 
@@ -117,7 +179,10 @@ final class CollectingAggregates {
                 "An object of the pairs whose key and value are not NULL.",
                 call -> {
                     Expr pair = call.with(call.cast(call.arg(0), SqlType.VARIANT), call.arg(1))
-                            .sqlOnly("('[' || $0 || ',' || $1 || ']')", SqlType.ARRAY);
+                            .sql(
+                                    "('[' || $0 || ',' || $1 || ']')",
+                                    SqlType.ARRAY,
+                                    RowForms.strict(in -> "[" + in.text(0) + "," + in.text(1) + "]"));
                     return call.with(array(call.with(pair))).java(TO_OBJECT, SqlType.OBJECT);
                 },
                 Trait.DISTINCT);
@@ -147,7 +212,11 @@ final class CollectingAggregates {
     }
 
     private static Expr brackets(CallSite call, Expr elements) {
-        return call.with(elements).sqlOnly("('[' || COALESCE($0, '') || ']')", SqlType.ARRAY);
+        return call.with(elements)
+                .sql(
+                        "('[' || COALESCE($0, '') || ']')",
+                        SqlType.ARRAY,
+                        RowForms.seeingNulls(in -> in.isNull(0) ? "[]" : "[" + in.text(0) + "]"));
     }
 
     private static Expr join(CallSite call, Aggregation function, Expr text, String separator) {
@@ -175,7 +244,11 @@ final class CollectingAggregates {
             return call.aggregate(new Pick(call.name(), largest ? "max" : "min"), call.type(0), call.arg(0), key);
         }
         Expr element = call.with(call.cast(call.arg(0), SqlType.VARIANT), key)
-                .sqlOnly("(CASE WHEN $1 IS NOT NULL THEN " + VariantSql.element("$0") + " END)", SqlType.VARIANT);
+                .sql(
+                        "(CASE WHEN $1 IS NOT NULL THEN " + VariantSql.element("$0") + " END)",
+                        SqlType.VARIANT,
+                        RowForms.seeingNulls(
+                                in -> in.isNull(1) ? null : in.isNull(0) ? Json.write(Json.UNDEFINED) : in.text(0)));
         Expr all = call.over(new Expr.Aggregate(
                 JOIN_ELEMENTS,
                 List.of(element, Literals.text(",")),
@@ -187,6 +260,29 @@ final class CollectingAggregates {
                 brackets(call, all),
                 Literals.number(0),
                 Literals.number(call.constantInt(2, 1, MOST_PICKED)));
+    }
+
+    private static String joined(List<ColumnVector> args, List<Integer> rows) {
+        StringJoiner joined =
+                new StringJoiner((String) requireNonNull(args.get(1).get(0)));
+        for (int row : rows) {
+            Characters.checkedLength(joined.add((String) args.get(0).get(row)).length());
+        }
+        return joined.toString();
+    }
+
+    private static @Nullable Object mode(List<ColumnVector> args, List<Integer> rows) {
+        ColumnVector values = args.get(0);
+        rows.sort(GatheringFold.order(values));
+        int best = 0;
+        for (int i = 0, first = 0, longest = 0; i < rows.size(); i++) {
+            first = values.same(rows.get(i), values, rows.get(first)) ? first : i;
+            if (i - first > longest) {
+                longest = i - first;
+                best = first;
+            }
+        }
+        return values.get(rows.get(best));
     }
 
     private static Object union(Inputs in) {

@@ -4,12 +4,17 @@ import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.emit.LetBindings;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.JavaForm;
+import dev.firn.planner.vector.VectorWriter;
+import dev.firn.planner.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -72,13 +77,13 @@ final class ConditionalFunctions {
                 "Whether exactly one is TRUE.",
                 call -> Logic.NOT_EQUAL.of(call.args()));
         f.rule("BOOLNOT", "boolean x", "NOT, likewise.", call -> Logic.NOT.of(call.args()));
-        paired(f, "REGR_VALX", "x, or NULL if y is NULL.", "(CASE WHEN $0 IS NOT NULL THEN $1 END)");
-        paired(f, "REGR_VALY", "y, or NULL if x is NULL.", "(CASE WHEN $1 IS NOT NULL THEN $0 END)");
+        paired(f, "REGR_VALX", "x, or NULL if y is NULL.", "(CASE WHEN $0 IS NOT NULL THEN $1 END)", 1);
+        paired(f, "REGR_VALY", "y, or NULL if x is NULL.", "(CASE WHEN $1 IS NOT NULL THEN $0 END)", 0);
         return f;
     }
 
-    private static void paired(FunctionFamily f, String name, String description, String template) {
-        f.sqlOnly(name, "float y, float x", description, SqlType.FLOAT, template);
+    private static void paired(FunctionFamily f, String name, String description, String template, int kept) {
+        f.sql(name, "float y, float x", description, SqlType.FLOAT, template, RowForms.strict(in -> in.get(kept)));
     }
 
     private static void extreme(FunctionFamily f, String name, String description, String function, boolean strict) {
@@ -113,6 +118,34 @@ final class ConditionalFunctions {
         return type.is(Kind.NULL)
                 ? Literals.of(null)
                 : VariantFunctions.fromSortable(
-                        Template.call(call.name(), sql, values.get(0).type(), values.toArray(Expr[]::new)), type);
+                        Template.call(
+                                call.name(),
+                                sql,
+                                extremeForm(function.equals("greatest") ? 1 : -1, strict),
+                                values.get(0).type(),
+                                values.toArray(Expr[]::new)),
+                        type);
+    }
+
+    private static JavaForm extremeForm(int sign, boolean strict) {
+        return (given, type, rows) -> {
+            List<ColumnVector> args = Vectors.aligned(given);
+            VectorWriter results = new VectorWriter(type, rows);
+            for (int row = 0; row < rows; row++) {
+                ColumnVector best = null;
+                boolean known = true;
+                for (ColumnVector arg : args) {
+                    if (arg.isNull(row)) {
+                        known = !strict;
+                    } else if (best == null || sign * Integer.signum(arg.compare(row, best, row)) > 0) {
+                        best = arg;
+                    }
+                }
+                if (known && best != null) {
+                    results.copy(row, best, row);
+                }
+            }
+            return results.build();
+        };
     }
 }

@@ -1,9 +1,12 @@
 package dev.firn.planner.function.library;
 
+import com.google.common.base.Splitter;
 import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.RowForms;
+import dev.firn.planner.function.value.CanonicalText;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonPath;
 import dev.firn.planner.plan.Assignment;
@@ -14,17 +17,21 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.JavaForm;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** FLATTEN. DuckDB takes one level of an array, and Java takes objects and recursion. */
 final class Flatten {
     /** Rows are separated by character 2 and their fields by character 1. Canonical JSON contains neither. */
     private static final Kernel ROWS = Kernel.strict("FLATTEN", in -> {
-        Walk walk = new Walk(in.flag(2), in.text(3), new ArrayList<>());
-        walk.visit(in.node(0), in.text(1));
-        return walk.rows.isEmpty() ? null : String.join("\2", walk.rows);
+        List<String> rows = Walk.of(in.node(0), in.text(1), in.flag(2), in.text(3));
+        return rows.isEmpty() ? null : String.join("\2", rows);
     });
 
     private static final String DECODE =
@@ -61,14 +68,21 @@ final class Flatten {
                 Column.fresh("INDEX", SqlType.COUNT),
                 Column.fresh("VALUE", SqlType.VARIANT)));
         Expr rows = ROWS.call(call.settings(), SqlType.TEXT, source, path, call.arg(3), Literals.text(mode));
-        Expr elements = call.with(rows).sqlOnly(DECODE.formatted(recursive ? ", 'f5': cells[5]" : ""), SqlType.ARRAY);
+        Expr elements = call.with(rows)
+                .sql(
+                        DECODE.formatted(recursive ? ", 'f5': cells[5]" : ""),
+                        SqlType.ARRAY,
+                        RowForms.strict(in -> decode(in.text(0))));
         if (recursive) {
             members.add(source.copy());
         } else if (!mode.equals("OBJECT")) {
             Expr indexed =
                     call.with(HigherOrderFunctions.elements(source), path).sqlOnly(INDEX, SqlType.ARRAY);
             elements = call.with(source, indexed, elements)
-                    .sqlOnly("(CASE WHEN starts_with($0, '[') THEN $1 ELSE $2 END)", SqlType.ARRAY);
+                    .sql(
+                            "(CASE WHEN starts_with($0, '[') THEN $1 ELSE $2 END)",
+                            SqlType.ARRAY,
+                            new OneLevel(call.constantText(1), mode));
         }
         Plan plan = new Plan.Unnest(
                 prepared, elements, flag(call, 2), Column.fresh("ordinal", SqlType.COUNT), List.copyOf(members));
@@ -93,7 +107,54 @@ final class Flatten {
         return call.arg(index).equals(Expr.TRUE);
     }
 
+    private static List<List<@Nullable Object>> decode(String rows) {
+        return Lists.map(Splitter.on('\2').splitToList(rows), Flatten::cells);
+    }
+
+    private static List<@Nullable Object> cells(String row) {
+        List<String> cells = Splitter.on('\1').splitToList(row);
+        return Arrays.asList(
+                Json.read(cells.get(0)) instanceof String key ? key : null,
+                Json.read(cells.get(1)),
+                cells.get(2).isEmpty() ? null : new BigDecimal(cells.get(2)),
+                cells.get(3),
+                cells.get(4));
+    }
+
+    /** The Java form of the elements without recursion, which reads only the value and does not parse an array. */
+    private record OneLevel(String path, String mode) implements JavaForm {
+        @Override
+        public <T> List<T> operands(List<T> args) {
+            return args.subList(0, 1);
+        }
+
+        @Override
+        public ColumnVector apply(List<ColumnVector> args, SqlType type, int rows) {
+            return RowForms.strict(in -> in.text(0).startsWith("[")
+                            ? indexed(CanonicalText.elements(in.text(0)))
+                            : Lists.map(Walk.of(in.node(0), path, false, mode), Flatten::cells))
+                    .apply(args, type, rows);
+        }
+
+        private List<List<@Nullable Object>> indexed(List<String> elements) {
+            String undefined = Json.write(Json.UNDEFINED);
+            List<List<@Nullable Object>> rows = new ArrayList<>(elements.size());
+            for (int i = 0; i < elements.size(); i++) {
+                if (!elements.get(i).equals(undefined)) {
+                    rows.add(Arrays.asList(null, path + "[" + i + "]", BigDecimal.valueOf(i), elements.get(i)));
+                }
+            }
+            return rows;
+        }
+    }
+
     private record Walk(boolean recursive, String mode, List<String> rows) {
+        static List<String> of(Object node, String path, boolean recursive, String mode) {
+            Walk walk = new Walk(recursive, mode, new ArrayList<>());
+            walk.visit(node, path);
+            return walk.rows;
+        }
+
         void visit(Object node, String path) {
             String parent = recursive && (node instanceof Map || node instanceof List) ? Json.write(node) : "";
             if (node instanceof Map<?, ?> members && !mode.equals("ARRAY")) {

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** One function: its names, the first being the main one, what it takes, what it does, and how it becomes an expression. */
-record FunctionEntry(
+public record FunctionEntry(
         List<String> names, Kind kind, Signature signature, String description, Set<Trait> traits, Rule rule)
         implements Builtin {
     /** Types a call and translates it. */
@@ -21,7 +21,7 @@ record FunctionEntry(
         Expr apply(CallSite call);
     }
 
-    enum Trait {
+    public enum Trait {
         /** Two calls with equal arguments can differ. */
         VOLATILE,
         /** Reads the clock. */

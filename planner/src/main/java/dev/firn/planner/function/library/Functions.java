@@ -81,6 +81,11 @@ public final class Functions {
         return Optional.ofNullable(BY_NAME.get(name));
     }
 
+    /** The whole table. */
+    public static List<FunctionEntry> entries() {
+        return Lists.flatMap(FAMILIES, FunctionFamily::entries);
+    }
+
     /** Every name, aliases included. */
     public static Set<String> names() {
         return BY_NAME.keySet();

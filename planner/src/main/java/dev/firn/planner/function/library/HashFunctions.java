@@ -2,8 +2,10 @@ package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Timestamps;
+import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.Json;
@@ -13,7 +15,11 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.JavaForm;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -51,12 +57,30 @@ final class HashFunctions {
                 "A signed 64-bit hash, never NULL. It is stable across versions, but is not Snowflake's.",
                 HashFunctions::hash,
                 Trait.STAR);
-        f.sqlOnly("MD5 MD5_HEX", "string s", "The MD5 digest in hexadecimal.", SqlType.text(32), "md5($0)");
-        f.sqlOnly("MD5_BINARY", "string s", "The MD5 digest.", SqlType.BINARY, "unhex(md5($0))");
+        f.sql("MD5 MD5_HEX", "string s", "The MD5 digest in hexadecimal.", SqlType.text(32), "md5($0)", hex("MD5"));
+        f.sql(
+                "MD5_BINARY",
+                "string s",
+                "The MD5 digest.",
+                SqlType.BINARY,
+                "unhex(md5($0))",
+                RowForms.strict(in -> digest("MD5", in.bytes(0))));
         halfOfMd5(f, "MD5_NUMBER_UPPER64", "The first 64 bits of the MD5 digest, as a number.", 0);
         halfOfMd5(f, "MD5_NUMBER_LOWER64", "The last 64 bits of the MD5 digest, as a number.", HALF_OF_MD5);
-        f.sqlOnly("SHA1 SHA1_HEX", "string s", "The SHA-1 digest in hexadecimal.", SqlType.text(40), "sha1($0)");
-        f.sqlOnly("SHA1_BINARY", "string s", "The SHA-1 digest.", SqlType.BINARY, "unhex(sha1($0))");
+        f.sql(
+                "SHA1 SHA1_HEX",
+                "string s",
+                "The SHA-1 digest in hexadecimal.",
+                SqlType.text(40),
+                "sha1($0)",
+                hex("SHA-1"));
+        f.sql(
+                "SHA1_BINARY",
+                "string s",
+                "The SHA-1 digest.",
+                SqlType.BINARY,
+                "unhex(sha1($0))",
+                RowForms.strict(in -> digest("SHA-1", in.bytes(0))));
         f.rule(
                 "SHA2 SHA2_HEX",
                 "string s, int bits = 256",
@@ -66,7 +90,11 @@ final class HashFunctions {
                 "SHA2_BINARY",
                 "string s, int bits = 256",
                 "The SHA-2 digest.",
-                call -> call.with(sha2(call)).sqlOnly("unhex($0)", SqlType.BINARY));
+                call -> call.with(sha2(call))
+                        .sql(
+                                "unhex($0)",
+                                SqlType.BINARY,
+                                RowForms.strict(in -> HexFormat.of().parseHex(in.text(0)))));
         return f;
     }
 
@@ -77,7 +105,7 @@ final class HashFunctions {
 
     private static Expr sha2(CallSite call) {
         return call.arg(1).equals(Expr.Literal.count(256))
-                ? call.sqlOnly("sha256($0)", SqlType.text(128))
+                ? call.sql("sha256($0)", SqlType.text(128), hex("SHA-256"))
                 : call.java(SHA2, SqlType.text(128));
     }
 
@@ -88,21 +116,43 @@ final class HashFunctions {
         return Template.call(
                 "HASH",
                 TO_SIGNED.formatted("md5_number_lower(concat_ws(',', " + joined + "))"),
+                RowForms.seeingNulls(HashFunctions::hashOf),
                 SIGNED_64,
                 texts.toArray(Expr[]::new));
+    }
+
+    private static long hashOf(Inputs in) {
+        String joined = String.join(",", Lists.generate(in.size(), i -> in.isNull(i) ? "" : in.text(i)));
+        long bits = ByteBuffer.wrap(digest("MD5", joined.getBytes(StandardCharsets.UTF_8)))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getLong(HALF_OF_MD5);
+        return (bits >>> 1) ^ -(bits & 1);
+    }
+
+    private static JavaForm hex(String algorithm) {
+        return RowForms.strict(in -> HexFormat.of().formatHex(digest(algorithm, in.bytes(0))));
     }
 
     /** Text that is never empty, and the same for equal values whatever their scale, offset or width. */
     static Expr identity(CallSite call, Expr value) {
         SqlType type = value.type();
         if (type.is(Kind.NUMBER) && type.scale() > 0) {
-            return call.with(call.cast(value, SqlType.TEXT)).sqlOnly("rtrim(rtrim($0, '0'), '.')", SqlType.TEXT);
+            return call.with(call.cast(value, SqlType.TEXT))
+                    .sql(
+                            "rtrim(rtrim($0, '0'), '.')",
+                            SqlType.TEXT,
+                            RowForms.strict(
+                                    in -> StringFunctions.trimEnd(StringFunctions.trimEnd(in.text(0), "0"), ".")));
         }
         if (type.holdsTimestamp()) {
             return LetBindings.let(
                     value,
                     time -> call.with(Timestamps.epochMicros(time), Timestamps.nanos(time))
-                            .sqlOnly("($0 || CASE WHEN $1 = 0 THEN '' ELSE '.' || $1 END)", SqlType.TEXT));
+                            .sql(
+                                    "($0 || CASE WHEN $1 = 0 THEN '' ELSE '.' || $1 END)",
+                                    SqlType.TEXT,
+                                    RowForms.strict(
+                                            in -> in.number(0) + (in.integer(1) == 0 ? "" : "." + in.integer(1)))));
         }
         return switch (type.kind()) {
             case VARIANT, OBJECT, ARRAY -> Operators.comparable(value);

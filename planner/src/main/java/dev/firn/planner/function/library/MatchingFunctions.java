@@ -37,7 +37,7 @@ final class MatchingFunctions {
                 "string sought, string s, int start = 1",
                 "Where a string first stands in another, counted from 1; 0 if nowhere.",
                 call -> Characters.kind(call, 0, 1).is(Kind.TEXT) && call.arg(2).equals(Expr.Literal.count(1))
-                        ? call.sqlOnly("instr($1, $0)", SqlType.COUNT)
+                        ? call.sql("instr($1, $0)", SqlType.COUNT, POSITION.javaForm(call.settings()))
                         : call.java(POSITION, SqlType.COUNT));
         test(
                 f,
@@ -81,7 +81,7 @@ final class MatchingFunctions {
                 description,
                 call -> Characters.kind(call, 0, 1).is(Kind.BINARY)
                         ? call.java(kernel, SqlType.BOOLEAN)
-                        : call.sqlOnly(function + "($0, $1)", SqlType.BOOLEAN));
+                        : call.sql(function + "($0, $1)", SqlType.BOOLEAN, kernel.javaForm(call.settings())));
     }
 
     private static Expr like(CallSite call, boolean ignoreCase) {

@@ -5,14 +5,17 @@ import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.Patterns;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.vector.JavaForm;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Regular expressions. DuckDB takes the common calls, and Java those with a position, an occurrence or a varying pattern. */
 final class RegexFunctions {
@@ -45,9 +48,10 @@ final class RegexFunctions {
                                 && !call.has(5)
                                 && !call.constantText(4).contains("e"))
                         .map(pattern -> call.with(call.arg(0), pattern)
-                                .sqlOnly(
+                                .sql(
                                         "(CASE WHEN regexp_matches($0, $1) THEN regexp_extract($0, $1) END)",
-                                        SqlType.TEXT))
+                                        SqlType.TEXT,
+                                        ifPortable(pattern, RegexFunctions::firstMatch)))
                         .orElseGet(() -> call.java(SUBSTR, SqlType.TEXT)));
         f.java(
                 "REGEXP_SUBSTR_ALL REGEXP_EXTRACT_ALL",
@@ -81,7 +85,16 @@ final class RegexFunctions {
                                         .filter(text -> !text.contains("\\"))
                                         .isPresent())
                         .map(pattern -> call.with(call.arg(0), pattern, call.arg(2))
-                                .sqlOnly("regexp_replace($0, $1, $2, 'g')", SqlType.TEXT))
+                                .sql(
+                                        "regexp_replace($0, $1, $2, 'g')",
+                                        SqlType.TEXT,
+                                        ifPortable(
+                                                pattern,
+                                                in -> replace(
+                                                        in.text(0),
+                                                        0,
+                                                        Patterns.find(in.text(0), in.text(1), "", Long.MAX_VALUE),
+                                                        in.text(2)))))
                         .orElseGet(() -> call.java(REPLACE, SqlType.TEXT)));
         return f;
     }
@@ -90,6 +103,15 @@ final class RegexFunctions {
         return Literals.textOf(call.arg(1))
                 .flatMap(pattern -> Literals.textOf(call.arg(parameters))
                         .map(flags -> Literals.text(Patterns.withFlags(pattern, flags))));
+    }
+
+    private static @Nullable JavaForm ifPortable(Expr pattern, Kernel.Body body) {
+        return Literals.textOf(pattern).filter(Patterns::isPortable).isPresent() ? RowForms.strict(body) : null;
+    }
+
+    private static @Nullable String firstMatch(Inputs in) {
+        List<Patterns.Match> matches = Patterns.find(in.text(0), in.text(1), "", 1);
+        return matches.isEmpty() ? null : matches.get(0).group(0);
     }
 
     private static boolean isCount(CallSite call, int index, int value) {
@@ -137,17 +159,21 @@ final class RegexFunctions {
     private static Object replace(Inputs in) {
         int occurrence = in.integer(4) == 0 ? 0 : positive(in, 4);
         List<Patterns.Match> matches = find(in, 3, 5, occurrence == 0 ? Long.MAX_VALUE : occurrence);
-        int start = start(in, 3);
+        int first = Math.min(matches.size(), Math.max(0, occurrence - 1));
+        return replace(in.text(0), start(in, 3), matches.subList(first, matches.size()), in.text(2));
+    }
+
+    /** The matches are in the text from {@code start} on. */
+    private static String replace(String text, int start, List<Patterns.Match> matches, String replacement) {
         StringBuilder out = new StringBuilder();
         int copied = 0;
-        for (Patterns.Match match :
-                matches.subList(Math.min(matches.size(), Math.max(0, occurrence - 1)), matches.size())) {
+        for (Patterns.Match match : matches) {
             CancelScope.current().check();
-            expand(in.text(2), match, out.append(in.text(0), copied, start + match.start(0)));
+            expand(replacement, match, out.append(text, copied, start + match.start(0)));
             copied = start + match.ends().get(0);
             Characters.checkedLength(out.length());
         }
-        return out.append(in.text(0), copied, in.text(0).length()).toString();
+        return out.append(text, copied, text.length()).toString();
     }
 
     private static void expand(String replacement, Patterns.Match match, StringBuilder out) {

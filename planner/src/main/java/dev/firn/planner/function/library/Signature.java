@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * The parameters of a function, written as in {@code text subject, int start = 1, text pad?, any more...}: each a type and
  * a name, then a default, a question mark if it may be left out, or dots if it may come any number of times.
  */
-record Signature(List<Parameter> parameters) {
+public record Signature(List<Parameter> parameters) {
     /** What an argument is converted to. */
-    enum Type {
+    public enum Type {
         ANY,
         TEXT,
         /** Text or binary. */
@@ -50,7 +50,8 @@ record Signature(List<Parameter> parameters) {
         LAMBDA
     }
 
-    record Parameter(Type type, String name, @Nullable String fallback, boolean optional, boolean repeats) {
+    public record Parameter(
+            Type type, String name, @Nullable String fallback, boolean optional, boolean repeats) {
         static Parameter parse(String text) {
             int blank = text.indexOf(' ');
             int equals = text.indexOf(" = ");

@@ -14,11 +14,14 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.AggregationForm;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Spread, percentiles and regression. */
 final class StatisticalAggregates {
@@ -138,8 +141,11 @@ final class StatisticalAggregates {
         if (call.is(0, Kind.FLOAT)
                 || scale > FINEST_EXACT_SCALE
                 || call.invocation().distinct()) {
-            Aggregation function =
-                    NativeAggregation.of(call.name(), Aggregation.Ordering.SEQUENTIAL, sample ? "var_samp" : "var_pop");
+            Aggregation function = NativeAggregation.of(
+                    call.name(),
+                    Aggregation.Ordering.SEQUENTIAL,
+                    sample ? "var_samp" : "var_pop",
+                    FloatFolds.variance(sample));
             return call.cast(call.aggregate(function, SqlType.FLOAT, call.cast(value, SqlType.FLOAT)), type);
         }
         return call.with(
@@ -166,16 +172,27 @@ final class StatisticalAggregates {
     /** To DuckDB a negative fraction means descending order, which zero cannot say. */
     private static Expr discrete(CallSite call, Expr value, BigDecimal fraction, boolean descending) {
         BigDecimal signed = !descending ? fraction : fraction.signum() == 0 ? BigDecimal.ONE : fraction.negate();
-        return call.aggregate(quantile(call, "quantile_disc", "$0", signed), value.type(), value);
+        AggregationForm form = GatheringFold.of((args, rows) -> {
+            Comparator<Integer> order = GatheringFold.order(args.get(0));
+            rows.sort(signed.signum() < 0 ? order.reversed() : order);
+            BigDecimal reached = signed.abs().multiply(BigDecimal.valueOf(rows.size()));
+            return args.get(0)
+                    .get(rows.get(Math.max(
+                                    1, reached.setScale(0, RoundingMode.CEILING).intValue())
+                            - 1));
+        });
+        return call.aggregate(quantile(call, "quantile_disc", "$0", signed, form), value.type(), value);
     }
 
-    private static Aggregation quantile(CallSite call, String function, String value, BigDecimal fraction) {
+    private static Aggregation quantile(
+            CallSite call, String function, String value, BigDecimal fraction, @Nullable AggregationForm form) {
         return new NativeAggregation(
                 call.name(),
                 Aggregation.Ordering.IRRELEVANT,
                 function,
                 value + ", " + fraction.stripTrailingZeros().toPlainString(),
-                "");
+                "",
+                form);
     }
 
     private static SqlType interpolatedType(SqlType type) {
@@ -202,9 +219,9 @@ final class StatisticalAggregates {
         String spare = type.is(Kind.FLOAT)
                 ? "$0"
                 : "CAST($0 AS DECIMAL(38," + interpolatedType(type).scale() + "))";
-        return call.aggregate(
-                quantile(call, "quantile_cont", spare, descending ? BigDecimal.ONE.subtract(fraction) : fraction),
-                type,
-                value);
+        BigDecimal rising = descending ? BigDecimal.ONE.subtract(fraction) : fraction;
+        AggregationForm form = FloatFolds.percentile(
+                rising.doubleValue(), type, interpolatedType(type).scale());
+        return call.aggregate(quantile(call, "quantile_cont", spare, rising, form), type, value);
     }
 }

@@ -2,9 +2,12 @@ package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.value.Json;
+import dev.firn.planner.function.value.LetterCase;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Logic;
@@ -12,8 +15,11 @@ import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BinaryOperator;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /** Building and cutting strings. */
@@ -78,30 +84,56 @@ final class StringFunctions {
                 "LENGTH LEN CHAR_LENGTH CHARACTER_LENGTH",
                 "string s",
                 "The characters of text, or the bytes of a BINARY.",
-                call -> call.sqlOnly(call.is(0, Kind.BINARY) ? "octet_length($0)" : "length($0)", SqlType.COUNT));
-        f.rule("OCTET_LENGTH", "string s", "The length in bytes.", call -> call.sqlOnly(bytes(call), SqlType.COUNT));
+                call -> call.sql(
+                        call.is(0, Kind.BINARY) ? "octet_length($0)" : "length($0)",
+                        SqlType.COUNT,
+                        RowForms.strict(in -> Characters.length(Characters.of(in, 0)))));
+        f.rule(
+                "OCTET_LENGTH",
+                "string s",
+                "The length in bytes.",
+                call -> call.sql(bytes(call), SqlType.COUNT, RowForms.strict(in -> in.bytes(0).length)));
         f.rule(
                 "BIT_LENGTH",
                 "string s",
                 "The length in bits.",
-                call -> call.sqlOnly("(8 * " + bytes(call) + ")", SqlType.COUNT));
-        f.sqlOnly(
+                call -> call.sql(
+                        "(8 * " + bytes(call) + ")", SqlType.COUNT, RowForms.strict(in -> 8L * in.bytes(0).length)));
+        f.sql(
                 "RTRIMMED_LENGTH",
                 "text s",
                 "The length without trailing blanks.",
                 SqlType.COUNT,
-                "length(rtrim($0, ' '))");
-        f.sqlOnly("UPPER", "text s", "In upper case.", SqlType.TEXT, "upper(replace($0, 'ß', 'SS'))");
-        f.sqlOnly("LOWER", "text s", "In lower case.", SqlType.TEXT, "lower($0)");
+                "length(rtrim($0, ' '))",
+                RowForms.strict(in -> Characters.length(trimEnd(in.text(0), " "))));
+        f.sql(
+                "UPPER",
+                "text s",
+                "In upper case.",
+                SqlType.TEXT,
+                "upper(replace($0, 'ß', 'SS'))",
+                RowForms.strict(in -> LetterCase.upper(in.text(0).replace("ß", "SS"))));
+        f.sql(
+                "LOWER",
+                "text s",
+                "In lower case.",
+                SqlType.TEXT,
+                "lower($0)",
+                RowForms.strict(in -> LetterCase.lower(in.text(0))));
         f.java(
                 "INITCAP",
                 "text s, text delimiters?",
                 "Each word with a capital first letter.",
                 SqlType.TEXT,
                 in -> capitalize(in.text(0), in.size() > 1 ? in.text(1) : WORD_DELIMITERS));
-        trim(f, "TRIM", "Without those characters at either end.", "trim($0, $1)");
-        trim(f, "LTRIM", "Without those characters at the start.", "ltrim($0, $1)");
-        trim(f, "RTRIM", "Without those characters at the end.", "rtrim($0, $1)");
+        trim(
+                f,
+                "TRIM",
+                "Without those characters at either end.",
+                "trim($0, $1)",
+                (text, set) -> trimEnd(trimStart(text, set), set));
+        trim(f, "LTRIM", "Without those characters at the start.", "ltrim($0, $1)", StringFunctions::trimStart);
+        trim(f, "RTRIM", "Without those characters at the end.", "rtrim($0, $1)", StringFunctions::trimEnd);
         pad(f, "LPAD", "Padded at the start, or cut, to a length.", (text, padding) -> padding + text);
         pad(f, "RPAD", "Padded at the end, or cut, to a length.", (text, padding) -> text + padding);
         f.java("REPEAT", "text s, int n", "The text n times over.", SqlType.TEXT, in -> {
@@ -109,31 +141,40 @@ final class StringFunctions {
             return in.text(0).repeat(Math.max(0, in.integer(1)));
         });
         f.rule("SPACE", "int n", "n blanks.", call -> call.call("REPEAT", Literals.text(" "), call.arg(0)));
-        f.sqlOnly(
+        f.sql(
                 "REPLACE",
                 "text s, text old, text new = ''",
                 "With every occurrence replaced.",
                 SqlType.TEXT,
-                "replace($0, $1, $2)");
-        f.sqlOnly(
+                "replace($0, $1, $2)",
+                RowForms.strict(StringFunctions::replace));
+        f.sql(
                 "TRANSLATE",
                 "text s, text from, text to",
                 "With each character of one list replaced by its peer in the other, or dropped.",
                 SqlType.TEXT,
-                "translate($0, $1, $2)");
+                "translate($0, $1, $2)",
+                RowForms.strict(StringFunctions::translate));
         f.rule("REVERSE", "string s", "Back to front.", call -> call.java(REVERSE, Characters.kind(call, 0)));
         f.rule(
                 "INSERT",
                 "string s, int position, int length, string new",
                 "With a stretch replaced.",
                 call -> call.java(INSERT, Characters.kind(call, 0, 3)));
-        f.sqlOnly(
+        f.sql(
                 "ASCII",
                 "text s",
                 "The first byte, or 0.",
                 SqlType.COUNT,
-                "CAST('0x0' || left(hex(left($0, 1)), 2) AS BIGINT)");
-        f.sqlOnly("UNICODE", "text s", "The first code point, or 0.", SqlType.COUNT, "CAST(ascii($0) AS BIGINT)");
+                "CAST('0x0' || left(hex(left($0, 1)), 2) AS BIGINT)",
+                RowForms.strict(in -> in.text(0).isEmpty() ? 0 : Byte.toUnsignedInt(in.bytes(0)[0])));
+        f.sql(
+                "UNICODE",
+                "text s",
+                "The first code point, or 0.",
+                SqlType.COUNT,
+                "CAST(ascii($0) AS BIGINT)",
+                RowForms.strict(in -> in.text(0).isEmpty() ? 0 : in.text(0).codePointAt(0)));
         f.java("CHR CHAR", "int code", "The character of a code point.", SqlType.text(1), in -> {
             int code = in.integer(0);
             if (!Character.isValidCodePoint(code) || Character.getType(code) == Character.SURROGATE) {
@@ -145,8 +186,59 @@ final class StringFunctions {
         return f;
     }
 
-    private static void trim(FunctionFamily f, String name, String description, String template) {
-        f.sqlOnly(name, "text s, text characters = ' '", description, SqlType.TEXT, template);
+    private static void trim(
+            FunctionFamily f, String name, String description, String template, BinaryOperator<String> trim) {
+        f.sql(
+                name,
+                "text s, text characters = ' '",
+                description,
+                SqlType.TEXT,
+                template,
+                RowForms.strict(in -> trim.apply(in.text(0), in.text(1))));
+    }
+
+    private static String trimStart(String text, String characters) {
+        IntPredicate unwanted = among(characters);
+        int from = 0;
+        while (from < text.length() && unwanted.test(text.codePointAt(from))) {
+            from = text.offsetByCodePoints(from, 1);
+        }
+        return text.substring(from);
+    }
+
+    static String trimEnd(String text, String characters) {
+        IntPredicate unwanted = among(characters);
+        int until = text.length();
+        while (until > 0 && unwanted.test(text.codePointBefore(until))) {
+            until = text.offsetByCodePoints(until, -1);
+        }
+        return text.substring(0, until);
+    }
+
+    private static IntPredicate among(String characters) {
+        return characters.length() == 1 ? code -> code == characters.charAt(0) : codePoints(characters)::get;
+    }
+
+    private static String replace(Inputs in) {
+        List<String> pieces = split(in.text(0), in.text(1));
+        Characters.checkedLength((pieces.size() - 1L) * in.text(2).length());
+        return pieces.size() == 1 ? in.text(0) : String.join(in.text(2), pieces);
+    }
+
+    private static String translate(Inputs in) {
+        int[] from = in.text(1).codePoints().toArray();
+        int[] to = in.text(2).codePoints().toArray();
+        Map<Integer, Integer> peers = new HashMap<>();
+        for (int i = 0; i < from.length; i++) {
+            peers.putIfAbsent(from[i], i < to.length ? to[i] : -1);
+        }
+        StringBuilder out = new StringBuilder();
+        in.text(0)
+                .codePoints()
+                .map(code -> peers.getOrDefault(code, code))
+                .filter(code -> code >= 0)
+                .forEach(out::appendCodePoint);
+        return out.toString();
     }
 
     private static void pieces(FunctionFamily f) {
@@ -218,7 +310,7 @@ final class StringFunctions {
         }
         boolean plain = isWithin(call.arg(1), 1) && isWithin(call.arg(2), 0);
         return plain
-                ? call.sqlOnly("substring($0, $1, $2)", SqlType.TEXT)
+                ? call.sql("substring($0, $1, $2)", SqlType.TEXT, SUBSTR.javaForm(call.settings()))
                 : call.sqlWhen(
                         "$1 <> 0 AND $1 BETWEEN -length($0) AND " + ALL + " AND $2" + SANE,
                         "substring($0, $1, $2)",

@@ -3,6 +3,7 @@ package dev.firn.planner.function.library;
 import dev.firn.planner.function.Argument;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.Invocation;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
@@ -10,7 +11,9 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 
 /** The table functions that expand each row of their input: FLATTEN, SPLIT_TO_TABLE and STRTOK_SPLIT_TO_TABLE. */
 public final class TableFunctions {
@@ -49,6 +52,11 @@ public final class TableFunctions {
         return Lists.map(DEFINITIONS, Definition::name);
     }
 
+    /** The signature of each, by name. */
+    public static Map<String, Signature> signatures() {
+        return DEFINITIONS.stream().collect(Collectors.toMap(Definition::name, Definition::signature));
+    }
+
     public static boolean exists(String name) {
         return names().contains(name);
     }
@@ -72,7 +80,10 @@ public final class TableFunctions {
         Column index = Column.fresh("INDEX", SqlType.COUNT);
         Column value = Column.fresh("VALUE", SqlType.TEXT);
         Expr elements = call.with(call.call(splitter, call.arg(0), call.arg(1)))
-                .sqlOnly("list_transform(json_extract_string($0, '$[*]'), lambda piece: {'f1': piece})", SqlType.ARRAY);
+                .sql(
+                        "list_transform(json_extract_string($0, '$[*]'), lambda piece: {'f1': piece})",
+                        SqlType.ARRAY,
+                        RowForms.strict(in -> Lists.map(in.array(0), List::of)));
         return new Expansion(
                 new Plan.Unnest(numbered(input, sequence), elements, false, index, List.of(value)),
                 List.of(sequence, index, value));

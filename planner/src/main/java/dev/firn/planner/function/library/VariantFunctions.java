@@ -1,5 +1,8 @@
 package dev.firn.planner.function.library;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Paths;
@@ -8,6 +11,7 @@ import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
+import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonPath;
@@ -17,8 +21,11 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.vector.JavaForm;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +36,7 @@ final class VariantFunctions {
             "(CASE left($0, 1) WHEN '\"' THEN 'VARCHAR' WHEN '{' THEN 'OBJECT' WHEN '[' THEN 'ARRAY' WHEN 'n' THEN 'NULL_VALUE'"
                     + " WHEN 't' THEN 'BOOLEAN' WHEN 'f' THEN 'BOOLEAN' ELSE CASE"
                     + typedTags()
-                            .map(tag -> " WHEN " + holds(tag) + " THEN '" + tag + "'")
+                            .map(tag -> " WHEN " + holds(tag).sql() + " THEN '" + tag + "'")
                             .collect(Collectors.joining())
                     + " WHEN regexp_matches($0, '[eNI]') THEN 'DOUBLE'"
                     + " WHEN contains($0, '.') THEN 'DECIMAL' WHEN $0 IS NOT NULL THEN 'INTEGER' END END)";
@@ -37,6 +44,15 @@ final class VariantFunctions {
     private static final Kernel GET_PATH =
             Kernel.strict("GET_PATH", in -> JsonPath.follow(in.text(0), JsonPath.parse(in.text(1))));
     private static final Kernel TO_JSON = Kernel.strict("TO_JSON", in -> Json.shown(in.text(0), in.settings()));
+
+    /** A question about canonical text, in SQL and in Java. */
+    private record Condition(String sql, Predicate<String> test) {
+        /** The value where the answer is yes, and otherwise NULL. */
+        Expr keep(String function, Expr value, SqlType type) {
+            JavaForm form = RowForms.strict(in -> test.test(in.text(0)) ? in.text(0) : null);
+            return Template.call(function, "(CASE WHEN " + sql + " THEN $0 END)", form, type, value);
+        }
+    }
 
     private VariantFunctions() {}
 
@@ -92,29 +108,26 @@ final class VariantFunctions {
                 "The value at a path in JSON text, as text.",
                 call -> call.cast(
                         call.call("GET_PATH", call.call("PARSE_JSON", call.arg(0)), call.arg(1)), SqlType.TEXT));
-        f.sqlOnly(
+        f.sql(
                 "STRIP_NULL_VALUE",
                 "variant x",
                 "NULL for JSON's null, else the value.",
                 SqlType.VARIANT,
-                "NULLIF($0, 'null')");
-        f.sqlOnly(
+                "NULLIF($0, 'null')",
+                RowForms.strict(in -> in.text(0).equals("null") ? null : in.text(0)));
+        f.sql(
                 "TYPEOF",
                 "variant x",
                 "BOOLEAN, INTEGER, DECIMAL, DOUBLE, VARCHAR, BINARY, DATE, TIME, a kind of TIMESTAMP, OBJECT, ARRAY or NULL_VALUE.",
                 SqlType.TEXT,
-                KIND);
-        f.sqlOnly("IS_NULL_VALUE", "variant x", "Whether it holds JSON's null.", SqlType.BOOLEAN, "($0 = 'null')");
+                KIND,
+                RowForms.strict(in -> kindOf(in.text(0))));
+        test(f, "IS_NULL_VALUE", "Whether it holds JSON's null.", new Condition("($0 = 'null')", "null"::equals));
         kind(f, "BOOLEAN", "a boolean", SqlType.BOOLEAN, matches("[tf].*"));
         kind(f, "INTEGER", "a whole number", SqlType.INTEGER, matches("-?\\d+"));
         kind(f, "DOUBLE REAL", "any number", SqlType.FLOAT, matches("[-\\dNI].*"));
         kind(f, "VARCHAR CHAR", "text", SqlType.TEXT, matches("\".*"));
-        f.sqlOnly(
-                "IS_DECIMAL",
-                "variant x",
-                "Whether it holds a fixed-point number.",
-                SqlType.BOOLEAN,
-                matches("[-\\d.]+"));
+        test(f, "IS_DECIMAL", "Whether it holds a fixed-point number.", matches("[-\\d.]+"));
         f.rule(
                 "AS_DECIMAL AS_NUMBER",
                 "variant x, int precision = 38, int scale = 0",
@@ -127,9 +140,9 @@ final class VariantFunctions {
                                 List.of(
                                         call.constantInt(1, 1, SqlType.MAX_DIGITS),
                                         call.constantInt(2, 0, SqlType.MAX_DIGITS)))));
-        f.sqlOnly("IS_OBJECT", "variant x", "Whether it holds an object.", SqlType.BOOLEAN, "starts_with($0, '{')");
+        test(f, "IS_OBJECT", "Whether it holds an object.", opens(SqlType.OBJECT));
         f.rule("AS_OBJECT", "object x", "The object that it holds, or NULL.", call -> call.arg(0));
-        f.sqlOnly("IS_ARRAY", "variant x", "Whether it holds an array.", SqlType.BOOLEAN, "starts_with($0, '[')");
+        test(f, "IS_ARRAY", "Whether it holds an array.", opens(SqlType.ARRAY));
         f.rule("AS_ARRAY", "array x", "The array that it holds, or NULL.", call -> call.arg(0));
         typedTags()
                 .forEach(tag ->
@@ -141,18 +154,39 @@ final class VariantFunctions {
         return Stream.of(Tag.values()).filter(tag -> tag != Tag.UNDEFINED);
     }
 
-    private static String holds(Tag tag) {
-        return "starts_with($0, " + VariantSql.start(tag) + ")";
+    private static Condition holds(Tag tag) {
+        String start = Character.toString(Tag.MARK) + tag.letter();
+        return new Condition("starts_with($0, " + VariantSql.start(tag) + ")", text -> text.startsWith(start));
+    }
+
+    private static Condition opens(SqlType container) {
+        String bracket = container.is(Kind.ARRAY) ? "[" : "{";
+        return new Condition("starts_with($0, '" + bracket + "')", text -> text.startsWith(bracket));
+    }
+
+    private static String kindOf(String canonical) {
+        return switch (canonical.charAt(0)) {
+            case '"' -> "VARCHAR";
+            case '{' -> "OBJECT";
+            case '[' -> "ARRAY";
+            case 'n' -> "NULL_VALUE";
+            case 't', 'f' -> "BOOLEAN";
+            case Tag.MARK -> requireNonNull(Tag.of(Json.read(canonical))).name();
+            default ->
+                CharMatcher.anyOf("eNI").matchesAnyOf(canonical)
+                        ? "DOUBLE"
+                        : canonical.contains(".") ? "DECIMAL" : "INTEGER";
+        };
+    }
+
+    private static void test(FunctionFamily f, String names, String description, Condition condition) {
+        JavaForm form = RowForms.strict(in -> condition.test.test(in.text(0)));
+        f.sql(names, "variant x", description, SqlType.BOOLEAN, condition.sql, form);
     }
 
     /** Adds the IS_ and AS_ functions of one kind of value. */
-    private static void kind(FunctionFamily f, String names, String what, SqlType type, String condition) {
-        f.sqlOnly(
-                "IS_" + names.replace(" ", " IS_"),
-                "variant x",
-                "Whether " + what + " is what it holds.",
-                SqlType.BOOLEAN,
-                condition);
+    private static void kind(FunctionFamily f, String names, String what, SqlType type, Condition condition) {
+        test(f, "IS_" + names.replace(" ", " IS_"), "Whether " + what + " is what it holds.", condition);
         f.rule(
                 "AS_" + names.replace(" DATE_VALUE", "").replace(" ", " AS_"),
                 "variant x",
@@ -160,22 +194,19 @@ final class VariantFunctions {
                 call -> only(call, condition, type));
     }
 
-    private static String matches(String pattern) {
-        return "regexp_full_match($0, '" + pattern + "')";
+    private static Condition matches(String pattern) {
+        return new Condition(
+                "regexp_full_match($0, '" + pattern + "')",
+                Pattern.compile(pattern, Pattern.DOTALL).asMatchPredicate());
     }
 
-    private static Expr only(CallSite call, String condition, SqlType type) {
-        return call.cast(
-                call.with(call.arg(0)).sqlOnly("(CASE WHEN " + condition + " THEN $0 END)", SqlType.VARIANT), type);
+    private static Expr only(CallSite call, Condition condition, SqlType type) {
+        return call.cast(condition.keep(call.name(), call.arg(0), SqlType.VARIANT), type);
     }
 
     /** A VARIANT as an ARRAY or an OBJECT, or NULL if it holds something else. */
     static Expr as(Expr variant, SqlType container) {
-        return Template.call(
-                "AS_" + container,
-                "(CASE WHEN starts_with($0, '" + (container.is(Kind.ARRAY) ? '[' : '{') + "') THEN $0 END)",
-                container,
-                variant);
+        return opens(container).keep("AS_" + container, variant, container);
     }
 
     /** A value that the executor orders rightly, and from which {@link #fromSortable} gets the value back. */
@@ -184,13 +215,23 @@ final class VariantFunctions {
                 ? LetBindings.let(
                         value,
                         json -> Template.call(
-                                "SORTABLE", "($0 || chr(1) || $1)", SqlType.TEXT, Operators.comparable(json), json))
+                                "SORTABLE",
+                                "($0 || chr(1) || $1)",
+                                RowForms.strict(in -> in.text(0) + "\1" + in.text(1)),
+                                SqlType.TEXT,
+                                Operators.comparable(json),
+                                json))
                 : value;
     }
 
     static Expr fromSortable(Expr sortable, SqlType type) {
         return type.holdsJson()
-                ? Template.call("FROM_SORTABLE", "string_split($0, chr(1))[2]", type, sortable)
+                ? Template.call(
+                        "FROM_SORTABLE",
+                        "string_split($0, chr(1))[2]",
+                        RowForms.strict(in -> in.text(0).substring(in.text(0).indexOf(1) + 1)),
+                        type,
+                        sortable)
                 : sortable;
     }
 

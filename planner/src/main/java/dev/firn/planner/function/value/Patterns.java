@@ -1,5 +1,6 @@
 package dev.firn.planner.function.value;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.re2j.Matcher;
@@ -12,6 +13,7 @@ import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Regular expressions, in the same linear-time dialect as the executor's, with Snowflake's parameter letters. */
@@ -19,6 +21,7 @@ public final class Patterns {
     private static final Cache<String, Pattern> COMPILED =
             CacheBuilder.newBuilder().maximumSize(256).build();
 
+    private static final CharMatcher PARAMETERS = CharMatcher.anyOf("cimes");
     private static final int SHORT_SUBJECT = 256;
     private static final int LONGEST = 100_000;
 
@@ -41,6 +44,21 @@ public final class Patterns {
     /** The pattern with the parameters written into it, checked. */
     public static String withFlags(String pattern, String parameters) {
         return compile(pattern, parameters).pattern();
+    }
+
+    /**
+     * Whether DuckDB surely reads a pattern as Java does. It has other tables of Unicode, and it can match between the bytes
+     * of a character.
+     */
+    public static boolean isPortable(String pattern) {
+        boolean mayIgnoreCase = pattern.contains("(?");
+        return Stream.of("\\p", "\\P", "\\B", "\\C").noneMatch(pattern::contains)
+                && !(mayIgnoreCase
+                        && (pattern.contains("\\x{") || !pattern.codePoints().allMatch(Patterns::hasOldCase)));
+    }
+
+    private static boolean hasOldCase(int code) {
+        return code < 0x180 || (code > 0x2FFF && LetterCase.isSettled(code));
     }
 
     public static boolean matchesWhole(String subject, String pattern, String parameters) {
@@ -81,7 +99,7 @@ public final class Patterns {
     }
 
     private static Pattern compile(String pattern, String parameters) {
-        if (!parameters.chars().allMatch(letter -> "cimes".indexOf(letter) >= 0)) {
+        if (!PARAMETERS.matchesAllOf(parameters)) {
             throw Values.invalid(
                     "Invalid regular expression parameters " + Values.quote(parameters) + ": use c, i, m, e or s");
         }

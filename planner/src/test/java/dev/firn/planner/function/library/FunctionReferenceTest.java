@@ -19,6 +19,9 @@ class FunctionReferenceTest {
             is NULL when an argument is, unless its line says otherwise or it chooses between values or builds an array or object.
             Every aggregate also takes `OVER (...)`. [Values](values.md) has the types, casts, format models and date parts.
 
+            Small refreshes and statements run [inline](architecture.md), without DuckDB. A function marked "Needs DuckDB" gives the
+            same results, but adds some milliseconds to each of them. `EXPLAIN` names what else in a query needs DuckDB.
+
             This page is generated from the function table:
             `mvn test -pl planner -Dtest=FunctionReferenceTest -Dfirn.docs.write=true`.
             """;
@@ -41,8 +44,8 @@ class FunctionReferenceTest {
         for (FunctionFamily family : Functions.FAMILIES) {
             page.append("\n## ").append(family.title()).append('\n').append(HEADER);
             family.entries()
-                    .forEach(entry ->
-                            page.append(row(entry.names(), entry.signature(), entry.description() + notes(entry))));
+                    .forEach(entry -> page.append(row(
+                            entry.names(), entry.signature(), entry.description() + notes(entry) + executor(entry))));
         }
         page.append("\n## Table functions\n").append(HEADER);
         TableFunctions.DEFINITIONS.forEach(
@@ -53,6 +56,11 @@ class FunctionReferenceTest {
     private static String row(List<String> names, Signature signature, String description) {
         return "| `" + names.get(0) + signature + "` | " + String.join(", ", names.subList(1, names.size())) + " | "
                 + description + " |\n";
+    }
+
+    private static String executor(FunctionEntry entry) {
+        List<Boolean> needs = SampleCalls.needDuckDb(entry);
+        return needs.isEmpty() || needs.contains(false) ? "" : " Needs DuckDB.";
     }
 
     private static String notes(FunctionEntry entry) {
