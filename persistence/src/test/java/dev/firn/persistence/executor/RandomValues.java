@@ -115,7 +115,7 @@ record RandomValues(Random random, boolean edges) {
             Map.entry("key", List.of("k", "K", "é x")),
             Map.entry("key_or_index", List.of("k", "é x", "\"")),
             Map.entry("tag", List.of("k")),
-            Map.entry("alphabet", List.of("+/=", "-_")),
+            Map.entry("alphabet", List.of("+/=", "-_", "")),
             Map.entry("namespace", List.of("fe971b24-9572-4005-b22f-351e9c09274d")));
 
     <T> T pick(List<T> choices) {

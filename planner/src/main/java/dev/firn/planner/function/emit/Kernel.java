@@ -10,6 +10,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.BeyondInline;
 import dev.firn.planner.vector.JavaForm;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -155,7 +156,10 @@ public final class Kernel {
     public JavaForm javaForm(Settings settings) {
         return form.apply(RowForms.of(settings, in -> {
             Object result = apply(in);
-            // The sign of a zero is lost on the way back to DuckDB.
+            // Half a character, and the sign of a zero, are lost on the way back to DuckDB.
+            if (result instanceof String text && !Values.isWellFormed(text)) {
+                throw new BeyondInline("half of a character");
+            }
             return result instanceof Double real ? (Object) (real + 0) : result;
         }));
     }

@@ -26,6 +26,7 @@ import dev.firn.planner.vector.Units;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
@@ -101,15 +102,18 @@ final class DateArithmeticFunctions {
                             .sqlOverMicros(
                                     "(CAST(date_diff('microsecond', $0, $1) AS $T) * 1000 + ($3 - $2))",
                                     SqlType.INTEGER,
-                                    RowForms.strict(in -> BigDecimal.valueOf(
-                                                    Math.subtractExact(Units.of(in.get(1)), Units.of(in.get(0))))
-                                            .movePointRight(3)
-                                            .add(in.number(3).subtract(in.number(2))))));
+                                    RowForms.strict(in -> nanosSince1970(in, 1).subtract(nanosSince1970(in, 0)))));
         }
         String sql = unit == DatePart.WEEK ? "(date_diff('day', $0, $1) // 7)" : "date_diff('" + unit + "', $0, $1)";
         JavaForm form = TimeForms.cutting(at -> unitsSince1970(unit, at[1]) - unitsSince1970(unit, at[0]));
         return TimeTemplate.cutting(
                 call.name(), sql, form, unit.ofClock() ? SqlType.COUNT : SqlType.number(9, 0), ends);
+    }
+
+    private static BigDecimal nanosSince1970(Inputs in, int index) {
+        Object time = in.get(index);
+        long micros = time instanceof LocalDate date ? EpochMicros.of(date) : Units.of(time);
+        return BigDecimal.valueOf(micros).movePointRight(3).add(BigDecimal.valueOf(Nanos.of(time)));
     }
 
     private static long unitsSince1970(DatePart unit, long micros) {
