@@ -153,6 +153,9 @@ final class RandomCall {
 
     /** A count. One that is neither small nor huge would ask for megabytes of text. */
     private Expr whole(String name) {
+        if (name.startsWith("year") && !values.edges()) {
+            return Literals.number(1960 + values.random().nextInt(80));
+        }
         if (values.oneIn(2)) {
             return Literals.number(values.random().nextInt(12) - 3);
         }

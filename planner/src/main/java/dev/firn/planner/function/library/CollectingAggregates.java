@@ -14,7 +14,9 @@ import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonOrder;
 import dev.firn.planner.plan.Aggregation;
+import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
@@ -192,8 +194,7 @@ final class CollectingAggregates {
                 "MODE",
                 "any x",
                 "The most frequent value; of several, the smallest.",
-                call -> call.over(new Expr.Aggregate(
-                        MODE, call.args(), false, List.of(SortKey.ascending(call.arg(0))), call.type(0))));
+                CollectingAggregates::mostFrequent);
         f.aggregate(
                 "APPROX_TOP_K",
                 "any x, int k = 1, int counters?",
@@ -205,6 +206,14 @@ final class CollectingAggregates {
 
     private static void byKey(FunctionFamily f, String name, String description, boolean largest) {
         f.aggregate(name, "any x, any key, int n?", description, call -> pick(call, largest));
+    }
+
+    /** DuckDB takes a constant argument for a percentile, and gives the mode of the ordering value instead. */
+    private static Expr mostFrequent(CallSite call) {
+        return Exprs.isConstant(call.arg(0))
+                ? call.aggregate(BasicAggregation.MIN, call.type(0), call.arg(0))
+                : call.over(new Expr.Aggregate(
+                        MODE, call.args(), false, List.of(SortKey.ascending(call.arg(0))), call.type(0)));
     }
 
     private static Expr array(CallSite call) {

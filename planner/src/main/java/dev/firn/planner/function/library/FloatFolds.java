@@ -9,6 +9,7 @@ import dev.firn.planner.vector.AggregationForm;
 import dev.firn.planner.vector.BeyondInline;
 import dev.firn.planner.vector.ColumnVector;
 import dev.firn.planner.vector.LongVector;
+import dev.firn.planner.vector.Units;
 import dev.firn.planner.vector.VectorWriter;
 import java.math.BigDecimal;
 import java.util.List;
@@ -38,19 +39,26 @@ final class FloatFolds {
                     double share = place - Math.floor(place);
                     Object low = requireNonNull(values.get(rows.get((int) place)));
                     Object high = requireNonNull(values.get(rows.get((int) Math.ceil(place))));
-                    if (low instanceof Double real) {
-                        return share == 0 ? low : (Object) between(real, (Double) high, share);
+                    if (low instanceof Double least) {
+                        return share == 0 ? low : (Object) between(least, (Double) high, share);
                     }
                     long least = units(low, scale);
-                    long units = share == 0
-                            ? least
-                            : (long) Math.rint(between((double) least, (double) units(high, scale), share));
+                    long units = share == 0 ? least : (long) between(real(least), real(units(high, scale)), share);
                     return Numbers.fit(BigDecimal.valueOf(units, scale), type);
                 });
     }
 
     private static long units(Object number, int scale) {
-        return ((BigDecimal) number).movePointRight(scale).longValueExact();
+        long units = ((BigDecimal) number).movePointRight(scale).longValueExact();
+        if (!Units.fit(units, Units.DIGITS)) {
+            throw new BeyondInline("a percentile of long numbers");
+        }
+        return units;
+    }
+
+    /** As DuckDB converts its 128 bits, which for a negative number rounds twice. */
+    private static double real(long units) {
+        return units < 0 ? -(double) ~units - 1 : (double) units;
     }
 
     private static double between(double low, double high, double share) {

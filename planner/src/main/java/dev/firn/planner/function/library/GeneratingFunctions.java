@@ -141,7 +141,7 @@ final class GeneratingFunctions {
     /** Random's algorithm is fixed by its specification; the multiplication spreads neighbouring seeds. */
     private static Random generator(Inputs in, int index) {
         long seed = in.get(index) instanceof Double real
-                ? Double.doubleToLongBits(real)
+                ? Double.doubleToLongBits(real + 0)
                 : in.number(index).longValue();
         return new Random(Long.rotateLeft(seed * 0x9E3779B97F4A7C15L, 29) * 0xBF58476D1CE4E5B9L);
     }
