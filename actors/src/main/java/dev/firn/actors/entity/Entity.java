@@ -148,6 +148,11 @@ public final class Entity<S> {
         actions.add(() -> services.messenger().send(to, message));
     }
 
+    /** Runs an action once the turn's events are in the journal. */
+    public void afterwards(Runnable action) {
+        actions.add(action);
+    }
+
     /** Sends without waiting for the turn's events, so the message must say nothing of them. */
     public <P extends Message> void sendAtOnce(Address<P> to, P message) {
         services.messenger().send(to, message);

@@ -180,6 +180,7 @@ public final class VersionManager {
         Commit commit = files.get().version().next(edits, stamp);
         byte[] bytes = commit.encode();
         self.record(event, new StoredCommit(self.id(), commit.sequence(), bytes));
+        self.afterwards(() -> self.services().storage().committed(self.id(), commit));
         if (commit.totals().visible()) {
             ChangeBatch batch = ChangeBatch.of(self.id(), commit.version(), bytes);
             tellConsumers(new DynamicTableMessage.Pushed(batch, since));

@@ -121,6 +121,9 @@ public final class FakeStorage implements Storage {
     }
 
     @Override
+    public void committed(String table, Commit commit) {}
+
+    @Override
     public Reads reads() {
         return new Reads(0, 0);
     }

@@ -13,8 +13,12 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.Nanos;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.Width;
 import dev.firn.planner.vector.BeyondInline;
 import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.ObjectVector;
+import dev.firn.planner.vector.Units;
 import dev.firn.planner.vector.VectorTable;
 import java.time.DateTimeException;
 import java.util.LinkedHashSet;
@@ -36,9 +40,11 @@ final class InlineSteps implements InlineHost {
     private final Workspace workspace;
     private final AttachedSources attached;
     private final Set<String> reasons = new LinkedHashSet<>();
+    private Width width;
     private int steps;
 
-    InlineSteps(Workspace workspace, AttachedSources attached) {
+    InlineSteps(Workspace workspace, AttachedSources attached, Width width) {
+        this.width = width;
         this.workspace = workspace;
         this.attached = attached;
     }
@@ -53,6 +59,7 @@ final class InlineSteps implements InlineHost {
             // A TRY_ function hides a cancellation as if it were an error on a value.
             workspace.cancellation().check();
             steps++;
+            rows.columns().forEach(this::noteWidth);
             return Optional.of(rows);
         } catch (BeyondInline e) {
             note(requireNonNull(e.getMessage()));
@@ -70,6 +77,17 @@ final class InlineSteps implements InlineHost {
             note(ExecutorUse.FAULT);
         }
         return Optional.empty();
+    }
+
+    private void noteWidth(ColumnVector column) {
+        if (column instanceof ObjectVector && Units.exist(column.type())) {
+            width = column.type().is(SqlType.Kind.NUMBER) ? width.withWideNumbers() : width.withNanos();
+        }
+    }
+
+    /** The workspace's, or a greater one if DuckDB would have needed it for these steps. */
+    Width width() {
+        return width;
     }
 
     private void note(String reason) {

@@ -56,7 +56,7 @@ public final class Workspace implements AutoCloseable {
     private final Store store;
     private final List<Runnable> borrowed = new ArrayList<>();
     private final AttachedSources attached = new AttachedSources();
-    private final InlineSteps inline = new InlineSteps(this, attached);
+    private final InlineSteps inline;
     private final Map<String, Source> filledBy = new HashMap<>();
     private final Map<Object, String> made = new HashMap<>();
     private final EmptyInputs emptyInputs = new EmptyInputs(attached::findsNothing);
@@ -77,6 +77,7 @@ public final class Workspace implements AutoCloseable {
         this.store = store;
         this.inlineRows = careful ? 0 : inlineRows;
         duckDb = new DuckDbSession(instance, width, cancellation);
+        inline = new InlineSteps(this, attached, width);
         this.size = size;
         this.width = width;
         this.careful = careful;
@@ -86,6 +87,11 @@ public final class Workspace implements AutoCloseable {
 
     public Width width() {
         return width;
+    }
+
+    /** The width that its values have needed, on either executor. */
+    public Width neededWidth() {
+        return inline.width();
     }
 
     public Cancellation cancellation() {

@@ -12,9 +12,12 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -36,6 +39,8 @@ public final class TableImages {
     /** The images over one manifest, by the sequence number of their last commit. */
     private record Recent(NavigableMap<Long, TableImage> images, long bytes) {}
 
+    private record Place(String table, long sequence) {}
+
     private final TableFolders folders;
     private final CommitLog commits;
     private final Cache<Base, Recent> cache = CacheBuilder.newBuilder()
@@ -45,6 +50,14 @@ public final class TableImages {
             .expireAfterAccess(Duration.ofMinutes(2))
             .build();
 
+    /** The commits that this node has just made. */
+    private final Cache<Place, Commit> offered = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumWeight(CACHED_BYTES / 8)
+            .<Place, Commit>weigher((place, commit) -> Ints.saturatedCast(commit.totals().inlineBytes() + SLICE_BYTES))
+            .expireAfterWrite(Duration.ofSeconds(2))
+            .build();
+
     public TableImages(TableFolders folders, CommitLog commits) {
         this.folders = folders;
         this.commits = commits;
@@ -52,6 +65,11 @@ public final class TableImages {
 
     public CommitLog commits() {
         return commits;
+    }
+
+    /** The journal must have the commit. */
+    public void offer(String table, Commit commit) {
+        offered.put(new Place(table, commit.sequence()), commit);
     }
 
     public TableImage of(Version version) {
@@ -116,12 +134,17 @@ public final class TableImages {
     }
 
     private List<Commit> read(String table, long after, long upTo) {
-        List<StoredCommit> found = after == upTo ? List.of() : readSound(table, after, upTo);
-        if (found.size() != upTo - after) {
+        Deque<Commit> newest = new ArrayDeque<>();
+        for (long sequence = upTo; sequence > after && newest.size() == upTo - sequence; sequence--) {
+            Optional.ofNullable(offered.getIfPresent(new Place(table, sequence))).ifPresent(newest::addFirst);
+        }
+        long stored = upTo - newest.size();
+        List<StoredCommit> found = after == stored ? List.of() : readSound(table, after, stored);
+        if (found.size() != stored - after) {
             String fault = "its commits from number " + (after + 1) + " on are not whole in the journal";
             throw folders.store().report(Damage.ofTable(table, fault));
         }
-        return Lists.map(found, commit -> Commit.decode(commit.payload()));
+        return Lists.concat(Lists.map(found, commit -> Commit.decode(commit.payload())), newest);
     }
 
     /** None if any is damaged. */

@@ -241,8 +241,7 @@ final class Refresher {
                         reason,
                         edit,
                         new RefreshMemory(
-                                bound.fingerprint(),
-                                workspace.width(),
+                                bound.fingerprint(), workspace.neededWidth(),
                                 costs,
                                 bound.table().frozenWhere().orElse(null),
                                 bound.outline().orElse(null)),

@@ -9,6 +9,7 @@ import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.version.Checkpoint;
+import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.RowCounts;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.work.Storage;
@@ -152,6 +153,11 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
     public void drop(String table) {
         store.folders().drop(table);
         store.images().commits().trim(table, Long.MAX_VALUE);
+    }
+
+    @Override
+    public void committed(String table, Commit commit) {
+        store.images().offer(table, commit);
     }
 
     @Override

@@ -3,12 +3,13 @@ package dev.firn.persistence.work;
 import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.version.Checkpoint;
+import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.RowCounts;
 import dev.firn.persistence.version.Version;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a table's state small and its files few. Every method blocks; the table's actor decides when to call them. */
+/** Keeps a table's state small and its files few. Its methods block; the table's actor decides when to call them. */
 public interface Storage {
     /**
      * The bytes that this node has read from the store, apart from the rows that queries and refreshes scan.
@@ -64,6 +65,9 @@ public interface Storage {
     /** Deletes all that a dropped table had. It may be called more than once. */
     void drop(String table);
 
-    /** Unlike the other methods, it never blocks. */
+    /** Offers a commit that the journal has taken, which spares this node reading it back. It never blocks. */
+    void committed(String table, Commit commit);
+
+    /** It never blocks either. */
     Reads reads();
 }
