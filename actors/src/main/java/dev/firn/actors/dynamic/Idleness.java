@@ -44,7 +44,6 @@ final class Idleness {
     Idleness(Entity<DynamicState> self, Supplier<@Nullable Frontier> frontier) {
         this.self = self;
         this.frontier = frontier;
-        promised = self.services().mayHaveUnknownReaders();
     }
 
     /** When the last idle time ended, or when this one ends unless something changes first; 0 if there was none. */
@@ -134,7 +133,7 @@ final class Idleness {
         until = Math.min(until, self.now());
         if (promised) {
             promised = false;
-            tellConsumers.accept(query == null ? self.now() : until);
+            tellConsumers.accept(until);
         }
     }
 }

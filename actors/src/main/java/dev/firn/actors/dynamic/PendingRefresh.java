@@ -78,6 +78,9 @@ final class PendingRefresh {
 
     /** The id of the warehouse that someone who waits has offered to run it on. */
     Optional<String> payer() {
+        if (isScheduled()) {
+            return Optional.empty();
+        }
         return Stream.concat(
                         clients.values().stream().map(Refresh::payer),
                         consumers.values().stream().map(ReadAt::payer))

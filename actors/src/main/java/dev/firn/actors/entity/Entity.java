@@ -60,6 +60,8 @@ public final class Entity<S> {
     private final List<Stored> events = new ArrayList<>();
     private final List<Runnable> actions = new ArrayList<>();
     private S state;
+    private @Nullable CatalogObject object;
+    private long objectRevision = -1;
     private long sequence;
     private long now;
     private int working;
@@ -112,11 +114,15 @@ public final class Entity<S> {
 
     /** The definition of the actor's object, as this node last heard of it. */
     public <D extends Definition> Optional<D> definition(Class<D> kind) {
-        return catalogState()
-                .find(id())
-                .map(CatalogObject::definition)
-                .filter(kind::isInstance)
-                .map(kind::cast);
+        CatalogState known = catalogState();
+        // Most turns ask several times.
+        if (known.revision() != objectRevision) {
+            objectRevision = known.revision();
+            object = known.find(id()).orElse(null);
+        }
+        return object != null && kind.isInstance(object.definition())
+                ? Optional.of(kind.cast(object.definition()))
+                : Optional.empty();
     }
 
     /** Runs the action once this node's catalog has reached the revision. */

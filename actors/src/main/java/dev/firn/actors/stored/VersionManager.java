@@ -71,6 +71,10 @@ public final class VersionManager {
                 self, files, subscriptions, this::pinned, hasUnlistedEdits, checkpoints::consider, notBefore);
         garbage.collect();
         checkpoints.consider();
+        if (self.services().mayHaveUnknownReaders()) {
+            // The earlier run may have promised idle consumers a notice, or have stopped between a commit and its push.
+            tellConsumers(new DynamicTableMessage.Stale(self.id(), self.now()));
+        }
     }
 
     private void checkpointEnded(Runnable callback) {

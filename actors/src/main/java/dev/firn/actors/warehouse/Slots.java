@@ -12,13 +12,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Who holds a warehouse's slots, and who waits for one. The earliest deadline goes first. */
@@ -159,16 +157,16 @@ final class Slots {
     void grant(int clusters, int slotsPerCluster) {
         int slots = clusters * slotsPerCluster;
         while (leases.size() < slots && !waiters.isEmpty()) {
-            boolean lengthyFits =
-                    leases.values().stream().filter(Lease::lengthy).count() < slots - 1;
-            Optional<Waiter> next = (lengthyFits ? Stream.of(shortWork, lengthyWork) : Stream.of(shortWork))
-                    .filter(queue -> !queue.isEmpty())
-                    .map(NavigableSet::first)
-                    .min(URGENCY);
-            if (next.isEmpty()) {
+            Waiter next = shortWork.isEmpty() ? null : shortWork.first();
+            if (!lengthyWork.isEmpty()
+                    && (next == null || URGENCY.compare(lengthyWork.first(), next) < 0)
+                    && leases.values().stream().filter(Lease::lengthy).count() < slots - 1) {
+                next = lengthyWork.first();
+            }
+            if (next == null) {
                 return;
             }
-            WarehouseMessage.Acquire request = next.get().request();
+            WarehouseMessage.Acquire request = next.request();
             dequeue(request.holder());
             Lease lease = hold(request.holder(), request.lengthy(), request.table(), firstWithRoom(slotsPerCluster));
             meter.granted(lease);
@@ -177,6 +175,9 @@ final class Slots {
     }
 
     private int firstWithRoom(int slotsPerCluster) {
+        if (leases.size() < slotsPerCluster) {
+            return 1;
+        }
         Map<Integer, Long> held =
                 leases.values().stream().collect(Collectors.groupingBy(Lease::cluster, Collectors.counting()));
         int cluster = 1;

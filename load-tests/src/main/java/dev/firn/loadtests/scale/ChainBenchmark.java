@@ -45,7 +45,7 @@ public final class ChainBenchmark extends LoadRun {
     private double rate = 20;
 
     @Option(names = "--warm-up", description = "Seconds of writes before measuring.")
-    private int warmUp = 10;
+    private int warmUp = 30;
 
     @Option(names = "--seconds", description = "How long to measure for.")
     private int seconds = 60;

@@ -3,6 +3,7 @@ package dev.firn.persistence.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDictCompress;
 import com.github.luben.zstd.ZstdDictDecompress;
 import java.io.ByteArrayOutputStream;
@@ -34,7 +35,10 @@ final class EventCompression {
             waits compilationMicros inputMicros lastInput queuedMicros executionMicros inserted deleted bytesWritten
             reads batchesFromInbox batchesFromVersions filesRead rowsRead bytesRead width NARROW""";
 
-    private static final ZstdDictCompress PACKING = new ZstdDictCompress(dictionary(), LEVEL);
+    /** Making a context takes as long as compressing an event, so there is one, for a thread at a time. */
+    private static final ZstdCompressCtx PACKING =
+            new ZstdCompressCtx().setLevel(LEVEL).loadDict(new ZstdDictCompress(dictionary(), LEVEL));
+
     private static final ZstdDictDecompress UNPACKING = new ZstdDictDecompress(dictionary());
 
     private EventCompression() {}
@@ -44,7 +48,11 @@ final class EventCompression {
         byte[] payload = event.payload();
         return payload.length < LEAST_BYTES && !isFrame(payload)
                 ? event
-                : new JournalEntry(event.sequence(), event.format(), Zstd.compress(payload, PACKING), event.commit());
+                : new JournalEntry(event.sequence(), event.format(), compress(payload), event.commit());
+    }
+
+    private static synchronized byte[] compress(byte[] payload) {
+        return PACKING.compress(payload);
     }
 
     /** Call it only for an event whose checksum is right. */

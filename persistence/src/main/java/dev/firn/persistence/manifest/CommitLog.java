@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 
 /** Where tables' commits lie until a checkpoint has replaced them. */
 public interface CommitLog {
-    /** Those after one sequence number and up to another, in order. Trimmed ones are absent. */
+    /** Those after one sequence number and up to another, in order. Trimmed ones may be absent. */
     List<StoredCommit> read(String table, long after, long upTo);
 
     void trim(String table, long upTo);
@@ -16,7 +16,7 @@ public interface CommitLog {
         return new CommitLog() {
             @Override
             public List<StoredCommit> read(String table, long after, long upTo) {
-                return journal.get().commits(table, after, upTo);
+                return journal.get().recentCommits(table, after, upTo);
             }
 
             @Override
