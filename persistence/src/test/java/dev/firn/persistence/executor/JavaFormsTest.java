@@ -255,8 +255,10 @@ class JavaFormsTest {
                 Plan plan = drawn.plan(rows);
                 inline(plan).ifPresentOrElse(found -> agree(drawn, rows, found), () -> failed.add(plan));
             }
-            if (!failed.isEmpty() && !values.edges()) {
-                Plan one = values.pick(failed);
+            // Beside a NULL, DuckDB may skip an argument that would fail.
+            List<Plan> ordinary = Lists.filter(failed, plan -> !values.edges() && !isOneRowWithNull(plan));
+            if (!ordinary.isEmpty()) {
+                Plan one = values.pick(ordinary);
                 assertThat(succeeds(one))
                         .as("Java refuses ordinary values: %s", describe(one))
                         .isFalse();
@@ -279,6 +281,12 @@ class JavaFormsTest {
             answered += rows.size();
             sawValue |= found.stream().anyMatch(row -> !row.endsWith("| NULL") && !row.equals("NULL"));
         }
+    }
+
+    private static boolean isOneRowWithNull(Plan plan) {
+        List<List<Expr>> rows =
+                Lists.ofType(Plans.operators(plan), Plan.Values.class).get(0).rows();
+        return rows.size() == 1 && rows.get(0).stream().anyMatch(Literals::isNull);
     }
 
     private static String describe(Plan plan) {

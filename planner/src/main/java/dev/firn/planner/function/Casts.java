@@ -1,7 +1,9 @@
 package dev.firn.planner.function;
 
+import com.google.common.base.CharMatcher;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.value.Conversions;
 import dev.firn.planner.function.value.Values;
@@ -16,13 +18,24 @@ import org.jspecify.annotations.Nullable;
 public final class Casts {
     private static final Kernel.Body CONVERT =
             in -> Conversions.convert(in.get(0), in.types().get(0), in.result(), in.settings());
+    private static final CharMatcher IN_NUMBER = CharMatcher.anyOf("0123456789.eE+-")
+            .or(CharMatcher.inRange('\0', ' '))
+            .precomputed();
     private static final Kernel CAST = Kernel.strict("CAST", CONVERT);
-    private static final Kernel TRY_CAST = Kernel.strict("TRY_CAST", Kernel.orNull(CONVERT));
+    private static final Kernel TRY_CAST =
+            Kernel.strict("TRY_CAST", Kernel.orNull(in -> isNoNumber(in) ? null : CONVERT.apply(in)));
     private static final Kernel.Body READ = in -> Values.parse(in.text(0), in.result(), in.text(1), in.settings());
     private static final Kernel PARSE = Kernel.strict("PARSE", READ);
     private static final Kernel TRY_PARSE = Kernel.strict("TRY_PARSE", Kernel.orNull(READ));
 
     private Casts() {}
+
+    /** TRY_CAST often meets text that is no number, and an exception for each would be slow. */
+    private static boolean isNoNumber(Inputs in) {
+        return in.result().is(Kind.NUMBER)
+                && in.types().get(0).is(Kind.TEXT)
+                && (in.text(0).isEmpty() || !IN_NUMBER.matchesAllOf(in.text(0)));
+    }
 
     /** CAST and {@code ::}. */
     public static Expr explicit(Settings settings, Expr value, SqlType target) {
