@@ -2,6 +2,8 @@ package dev.firn.persistence.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.firn.persistence.executor.RandomCall.Drawn;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Builtin;
@@ -10,6 +12,7 @@ import dev.firn.planner.function.Casts;
 import dev.firn.planner.function.Intervals;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.emit.KernelCall;
 import dev.firn.planner.function.library.FunctionEntry;
 import dev.firn.planner.function.library.Functions;
 import dev.firn.planner.function.library.Signature;
@@ -58,15 +61,17 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class JavaFormsTest {
     private static final long SEED = Long.getLong("firn.test.seed", 20_310_701);
-    private static final int ROUNDS = Integer.getInteger("firn.test.rounds", 4);
+    /** How often each shape of a call is compared on ordinary values, and as often at the edges. */
+    private static final int ROUNDS = Integer.getInteger("firn.test.rounds", 2);
+
     private static final Pattern ONLY = Pattern.compile(System.getProperty("firn.test.functions", ".*"));
 
     /** Most draws for some functions have arguments that do not go together. */
-    private static final int DRAWS_A_ROUND = 500;
+    private static final int DRAWS_A_ROUND = 1000;
 
     private static Executor duckDb;
 
-    /** @param weight how many times the usual rounds it takes to cover its types */
+    /** @param weight bounds its comparisons, since some have more shapes than there is time for */
     private record Subject(String name, int weight, Function<RandomCall, Drawn> draw) {}
 
     @BeforeAll
@@ -86,7 +91,7 @@ class JavaFormsTest {
         for (FunctionEntry entry : Functions.entries()) {
             boolean manyCases = entry.signature().parameters().stream()
                     .anyMatch(parameter -> parameter.type() == Signature.Type.PART);
-            int weight = manyCases ? 10 : entry.kind() == Builtin.Kind.SCALAR ? 1 : 2;
+            int weight = manyCases ? 8 : entry.kind() == Builtin.Kind.SCALAR ? 2 : 3;
             subjects.add(new Subject(entry.names().get(0), weight, call -> call.function(entry)));
         }
         TableFunctions.signatures()
@@ -192,7 +197,9 @@ class JavaFormsTest {
         private final Subject subject;
         private final Random random;
         private final List<Plan> refused = new ArrayList<>();
+        private final Multiset<String> shapes = HashMultiset.create();
         private int bound;
+        private int skippedInARow;
         private int compared;
         private int answered;
         private boolean sawValue;
@@ -203,9 +210,9 @@ class JavaFormsTest {
         }
 
         void run() {
-            int rounds = ROUNDS * subject.weight;
-            for (int draw = 0; draw < rounds * DRAWS_A_ROUND && !isDone(rounds); draw++) {
-                RandomValues values = new RandomValues(random, compared % 2 == 1);
+
+            for (int draw = 0; draw < ROUNDS * DRAWS_A_ROUND && !isDone(); draw++) {
+                RandomValues values = new RandomValues(random, draw % 2 == 1);
                 Drawn drawn;
                 Plan whole;
                 try {
@@ -215,8 +222,12 @@ class JavaFormsTest {
                     continue;
                 }
                 bound++;
-                if (JavaForms.missing(whole).isEmpty() && computes(whole)) {
+                skippedInARow++;
+                if (JavaForms.missing(whole).isEmpty()
+                        && computes(whole)
+                        && (shapes.add(values.edges() + shape(whole), 1) < ROUNDS || !sawValue)) {
                     compared++;
+                    skippedInARow = 0;
                     compare(drawn, values);
                 }
             }
@@ -235,8 +246,28 @@ class JavaFormsTest {
             }
         }
 
-        private boolean isDone(int rounds) {
-            return compared == 0 ? bound > 10 * rounds : compared >= rounds && sawValue;
+        /** One that has shown several shapes may have more, which are rare. */
+        private boolean isDone() {
+            int patience = (shapes.elementSet().size() > 2 ? 25 : 6) * ROUNDS;
+            return (sawValue || compared == 0) && (skippedInARow > patience || compared > 8 * ROUNDS * subject.weight);
+        }
+
+        /** Calls of one shape differ only in their numbers and in how their arguments are computed. */
+        private static String shape(Plan plan) {
+            StringBuilder shape = new StringBuilder();
+            for (Plan operator : Lists.filter(Plans.operators(plan), each -> !(each instanceof Plan.Values))) {
+                for (Expr expr : Plans.expressions(operator)) {
+                    Expr root = expr instanceof Expr.Windowed window ? window.call() : expr;
+                    shape.append(expr.getClass().getSimpleName())
+                            .append(root.type().kind());
+                    if (root instanceof Expr.Call call) {
+                        shape.append(call.operation().sql(call, Lists.map(call.args(), arg -> ""), Width.NARROW));
+                    } else if (root instanceof Expr.Aggregate call) {
+                        shape.append(call.distinct());
+                    }
+                }
+            }
+            return shape.toString().replaceAll(KernelCall.FUNCTION + "\\('[^']*'|\\d", "");
         }
 
         private static boolean computes(Plan plan) {

@@ -190,6 +190,9 @@ record RandomValues(Random random, boolean edges) {
         BigInteger units;
         if (oneIn(3)) {
             units = BigInteger.valueOf(random.nextInt(7) - 2).multiply(BigInteger.TEN.pow(type.scale()));
+        } else if (type.scale() > 0 && oneIn(3)) {
+            units = BigInteger.valueOf(10L * random.nextInt(40) - 195)
+                    .multiply(BigInteger.TEN.pow(random.nextInt(type.scale())));
         } else if (edges && oneIn(5)) {
             units = BigInteger.TWO.pow(pick(List.of(31, 32, 53, 63))).subtract(BigInteger.valueOf(random.nextInt(2)));
             units = oneIn(2) ? units : units.negate();
