@@ -22,6 +22,7 @@ import dev.firn.planner.inline.InlineExecutor;
 import dev.firn.planner.inline.JavaForms;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
@@ -225,6 +226,7 @@ class JavaFormsTest {
                 skippedInARow++;
                 if (JavaForms.missing(whole).isEmpty()
                         && computes(whole)
+                        && !hasFailingConstant(whole)
                         && (shapes.add(values.edges() + shape(whole), 1) < ROUNDS || !sawValue)) {
                     compared++;
                     skippedInARow = 0;
@@ -275,8 +277,26 @@ class JavaFormsTest {
                     || Lists.last(project.assignments()).value() instanceof Expr.Call;
         }
 
-        /** One row that fails would hide the others, so each is first tried alone. */
+        /** DuckDB may fail on one even in a branch that no row takes, where Java rightly does not. */
+        private static boolean hasFailingConstant(Plan plan) {
+            return Plans.operators(plan).stream()
+                    .flatMap(operator -> Plans.expressions(operator).stream())
+                    .filter(expr -> expr instanceof Expr.Call)
+                    .flatMap(call -> Exprs.nodes(call).stream().skip(1))
+                    .filter(node -> node instanceof Expr.Call call
+                            && call.operation().javaForm() != null
+                            && call.args().stream().allMatch(Expr.Literal.class::isInstance))
+                    .anyMatch(constant -> inline(Plans.compute(Plan.Values.ONE_ROW, "y", List.of(constant)))
+                            .isEmpty());
+        }
+
+        /** One row that fails would hide the others, so each is then tried alone. */
         private void compare(Drawn drawn, RandomValues values) {
+            Optional<List<String>> all = inline(drawn.plan(drawn.rows()));
+            if (all.isPresent()) {
+                agree(drawn, drawn.rows(), all.get());
+                return;
+            }
             Map<Boolean, List<List<Expr>>> byAnswer = drawn.rows().stream()
                     .collect(Collectors.partitioningBy(
                             row -> inline(drawn.plan(List.of(row))).isPresent()));
@@ -291,7 +311,7 @@ class JavaFormsTest {
             if (!ordinary.isEmpty()) {
                 Plan one = values.pick(ordinary);
                 assertThat(succeeds(one))
-                        .as("Java refuses ordinary values: %s", describe(one))
+                        .as(() -> "Java refuses ordinary values: " + describe(one))
                         .isFalse();
             }
             refused.addAll(failed);

@@ -35,6 +35,9 @@ public final class BasicFolds {
     }
 
     private static final class Sum implements AggregationForm.Fold {
+        /** Longer terms may overflow DuckDB's 128 bits on the way, in an order that only it knows. */
+        private static final int SAFE_DIGITS = 33;
+
         private final ColumnVector terms;
         private final SqlType type;
         private boolean any;
@@ -62,6 +65,9 @@ public final class BasicFolds {
                 }
             }
             BigDecimal term = (BigDecimal) requireNonNull(terms.get(row));
+            if (term.precision() > SAFE_DIGITS) {
+                throw new BeyondInline("a sum of very long numbers");
+            }
             rest = rest == null ? term : rest.add(term);
         }
 
