@@ -146,7 +146,7 @@ class NativeAgreementTest {
             for (int row = 0; row < good.size(); row++) {
                 assertThat(results.get(row))
                         .as("%s, %s", what, good.get(row))
-                        .isEqualTo(operation.apply(good.get(row)));
+                        .isEqualTo(unsigned(((Expr.Literal) operation.apply(good.get(row))).value(), computed.type()));
             }
             if (!bad.isEmpty()) {
                 assertThatThrownBy(() -> run(columns, bad.subList(0, 1), computed, width), "%s, %s", what, bad.get(0))
@@ -159,14 +159,16 @@ class NativeAgreementTest {
     private static List<Expr> run(List<Column> columns, List<List<Expr>> rows, Expr computed, Width width) {
         Plan plan = new Plan.Project(new Plan.Values(columns, rows), List.of(Assignment.fresh("y", computed)));
         return executor.run(Executor.Size.SMALL, new Cancellation(), width, workspace -> {
-            List<Expr> results = Lists.map(
-                    workspace.rows(plan),
-                    row -> new Expr.Literal(
-                            row.get(0) instanceof Double real ? (Object) (real + 0) : row.get(0), computed.type()));
+            List<Expr> results = Lists.map(workspace.rows(plan), row -> unsigned(row.get(0), computed.type()));
             assertThat(FunctionExamplesTest.physicalTypes(workspace, plan))
                     .as("%s", computed)
                     .containsExactly(workspace.width().physical(computed.type()));
             return results;
         });
+    }
+
+    /** Text such as '-0' is a zero without a sign while binding. */
+    private static Expr unsigned(Object value, SqlType type) {
+        return new Expr.Literal(value instanceof Double real ? (Object) (real + 0) : value, type);
     }
 }

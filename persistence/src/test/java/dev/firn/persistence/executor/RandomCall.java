@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Draws one call, with a column or a constant for each argument, and the rows to compute it over. */
 final class RandomCall {
-    private static final int ROWS = 24;
+    private static final int ROWS = Integer.getInteger("firn.test.rows", 24);
 
     /** A drawn call as a plan over any of its rows. */
     record Drawn(Function<Plan, Plan> over, List<Column> columns, List<List<Expr>> rows) {
