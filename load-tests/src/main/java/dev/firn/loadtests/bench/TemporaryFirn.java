@@ -61,6 +61,12 @@ public final class TemporaryFirn implements AutoCloseable {
                 .collect(Collectors.toSet());
     }
 
+    /** How many incremental refreshes each executor has run. */
+    public List<List<@Nullable String>> executors() {
+        return run("SELECT executor, COUNT(*) FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY("
+                + "RESULT_LIMIT => 10000)) WHERE refresh_action = 'INCREMENTAL' GROUP BY 1 ORDER BY 1");
+    }
+
     /** How many rows only one of two tables has. */
     public long differences(String one, String other) {
         String except = "(SELECT COUNT(*) FROM (SELECT * FROM %s EXCEPT SELECT * FROM %s))";

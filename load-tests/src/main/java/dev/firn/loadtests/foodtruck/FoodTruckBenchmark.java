@@ -1,5 +1,6 @@
 package dev.firn.loadtests.foodtruck;
 
+import com.google.common.collect.Range;
 import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
@@ -23,6 +24,9 @@ import picocli.CommandLine.Option;
 public final class FoodTruckBenchmark extends ComparisonBenchmark {
     private static final String RECOMPUTE = "DuckDB recompute";
 
+    /** The rounds that show what a node does soon after its start. */
+    private static final Range<Integer> COLD_ROUNDS = Range.closed(10, 25);
+
     @Option(
             names = "--orders",
             split = ",",
@@ -45,7 +49,7 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
     private boolean postgres;
 
     /** Medians, in milliseconds. */
-    private record Times(double firstLoad, double newOrders, double withCopies, double updates) {}
+    private record Times(double firstLoad, double cold, double newOrders, double withCopies, double updates) {}
 
     @Override
     protected void run() throws SQLException, IOException {
@@ -55,8 +59,7 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
                 Times times = measure(firn, duckDb, orders);
                 report.expect("the refresh actions", firn.actions(""), Set.of("INCREMENTAL"));
                 report.note(
-                        "%,d orders: first load %,.0f ms, new orders %,.0f ms, updates %,.0f ms.",
-                        orders, times.firstLoad(), times.newOrders(), times.updates());
+                        "%,d orders: first load %,.0f ms, new orders %,.1f ms at first and then %,.1f ms, updates %,.0f ms.", orders, times.firstLoad(), times.cold(), times.newOrders(), times.updates());
                 report.notePeakMemory();
                 if (recomputes > 0) {
                     compare(firn, duckDb, orders, times);
@@ -75,23 +78,28 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
 
         System.err.printf(Locale.ROOT, "Sending batches of %,d orders...%n", batch);
         List<Double> refreshes = new ArrayList<>();
+        List<Double> cold = new ArrayList<>();
         List<Double> withCopies = new ArrayList<>();
         for (int round = 1; round <= warmUp + rounds; round++) {
             int file = round;
             FoodTruckPipeline.generate(duckDb, file, orders + (round - 1) * batch, orders + round * batch);
             double copies = Timing.once(() -> FoodTruckPipeline.load(firn, file, "orders", "order_lines"));
             double refresh = FoodTruckPipeline.refresh(firn);
+            if (COLD_ROUNDS.contains(round) || (round == warmUp + rounds && cold.isEmpty())) {
+                cold.add(refresh);
+            }
             if (round > warmUp) {
                 refreshes.add(refresh);
                 withCopies.add(copies + refresh);
             }
         }
+        report.note("Refreshes of new orders, by executor: %s.", firn.executors());
         List<Double> updates = new ArrayList<>();
         for (int round = 0; round < updateRounds(); round++) {
             firn.run("UPDATE orders SET paid = paid + 1 WHERE " + scattered(orders) + " = " + round);
             updates.add(FoodTruckPipeline.refresh(firn));
         }
-        return new Times(firstLoad, Timing.median(refreshes), Timing.median(withCopies), Timing.median(updates));
+        return new Times(firstLoad, Timing.median(cold),  Timing.median(refreshes), Timing.median(withCopies), Timing.median(updates));
     }
 
     private int updateRounds() {
@@ -116,8 +124,10 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
         String size = String.format(Locale.ROOT, ", at %,d", orders);
         report.add(PeerComparison.ofTimes("First load" + size, RECOMPUTE, recompute, times.firstLoad()));
         report.add(PeerComparison.ofTimes(batch + " new orders" + size, RECOMPUTE, recompute, times.newOrders()));
-        report.add(PeerComparison.ofTimes(
-                "The same with their two COPYs" + size, RECOMPUTE, recompute, times.withCopies()));
+        if (orders == sizes.get(0)) {
+            report.add(PeerComparison.ofTimes("The same in rounds 10 to 25" + size, RECOMPUTE, recompute, times.cold()));
+        }
+        report.add(PeerComparison.ofTimes("The same with their two COPYs" + size, RECOMPUTE, recompute, times.withCopies()));
         report.add(PeerComparison.ofTimes(batch + " scattered updates" + size, RECOMPUTE, recompute, times.updates()));
         agree(firn, duckDb);
         if (postgres) {

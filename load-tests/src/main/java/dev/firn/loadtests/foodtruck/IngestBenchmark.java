@@ -1,5 +1,6 @@
 package dev.firn.loadtests.foodtruck;
 
+import com.google.common.primitives.Ints;
 import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
@@ -24,11 +25,15 @@ import picocli.CommandLine.Option;
 /** The highest steady rate of orders and lines that the five tables follow within their lag, beside Flink's throughput. */
 @Command(
         name = "ingest",
-        description = "Appends orders at rising rates while five dynamic tables hold a 2-second lag, beside Flink.")
+        description = "Appends orders at rising rates while five dynamic tables hold their lag, beside Flink.")
 public final class IngestBenchmark extends ComparisonBenchmark {
-    private static final double LAG_MILLIS = 2000;
+    
     private static final double ROWS_AN_ORDER = 3.7;
-    private static final int SLICES_A_SECOND = 4;
+    
+    /** Rows that waited much longer for their batch would be stale before Firn saw them. */
+    private static final int SLICES_A_LAG = 8;
+
+    private static final int MOST_SLICES_A_SECOND = 20;
 
     /** A table's lag peaks just before each refresh ends. */
     private static final String PEAK_LAG = """
@@ -40,6 +45,9 @@ public final class IngestBenchmark extends ComparisonBenchmark {
 
     @Option(names = "--rates", split = ",", description = "Rows a second to try in turn, until one overruns the lag.")
     private List<Long> rates = List.of(25_000L, 50_000L, 70_000L, 90_000L, 110_000L, 130_000L, 160_000L, 200_000L);
+
+    @Option(names = "--lag", description = "The tables' target lag in milliseconds.")
+    private int lagMillis = 2000;
 
     @Option(names = "--seconds", description = "How long each rate is held, and the warm-up before them.")
     private int seconds = 20;
@@ -72,7 +80,7 @@ public final class IngestBenchmark extends ComparisonBenchmark {
                             .run(backend, miniBatch, warmUp.statements, job.statements);
                     report.expect("Flink's totals", job.totals(run), job.expected);
                     report.add(PeerComparison.ofRates(
-                            "Sustained ingest",
+                            "Sustained ingest within " + lagMillis + " ms",
                             "Flink, " + backend,
                             flinkOrders * ROWS_AN_ORDER * 1000 / run.millis(),
                             held));
@@ -87,7 +95,7 @@ public final class IngestBenchmark extends ComparisonBenchmark {
             FoodTruckPipeline.baseTables().forEach(firn::run);
             duckDb.write("dishes", "0", FoodTruckPipeline.dishes());
             FoodTruckPipeline.load(firn, 0, "dishes");
-            FoodTruckPipeline.create(firn, "2 seconds");
+            FoodTruckPipeline.create(firn, lagMillis + " milliseconds");
             feed(firn, duckDb, rates.get(0));
             double held = 0;
             for (long wanted : rates) {
@@ -97,7 +105,7 @@ public final class IngestBenchmark extends ComparisonBenchmark {
                 FoodTruckPipeline.refresh(firn);
                 double lag = firn.numbers(PEAK_LAG + start).get(0).doubleValue();
                 report.note("At %,.0f rows/s the highest lag of any table was %,.0f ms.", rate, lag);
-                if (lag > LAG_MILLIS) {
+                if (lag > lagMillis) {
                     break;
                 }
                 held = Math.max(held, rate);
@@ -113,21 +121,21 @@ public final class IngestBenchmark extends ComparisonBenchmark {
 
     /** Gives the rate at which the rows became durable. */
     private double feed(TemporaryFirn firn, DuckDbPeer duckDb, long rate) throws SQLException, IOException {
-        long slice = Math.max(1, Math.round(rate / ROWS_AN_ORDER / SLICES_A_SECOND));
-        int slices = seconds * SLICES_A_SECOND;
+        int slices = Ints.constrainToRange(SLICES_A_LAG * 1000 / lagMillis, 1, MOST_SLICES_A_SECOND);
+        long slice = Math.max(1, Math.round(rate / ROWS_AN_ORDER / slices));
         long start = System.nanoTime();
         try (BufferAllocator memory = new RootAllocator();
                 Connection connection = firn.firn().connect();
                 Appender orders = connection.appender("orders");
                 Appender lines = connection.appender("order_lines")) {
-            for (int done = 1; done <= slices; done++) {
+            for (int done = 1; done <= seconds * slices; done++) {
                 append(duckDb.arrow(FoodTruckPipeline.orders(sent, sent + slice), memory, slice), orders);
                 append(duckDb.arrow(FoodTruckPipeline.lines(sent, sent + slice), memory, 3 * slice), lines);
                 sent += slice;
-                LockSupport.parkNanos(start + TimeUnit.SECONDS.toNanos(done) / SLICES_A_SECOND - System.nanoTime());
+                LockSupport.parkNanos(start + TimeUnit.SECONDS.toNanos(done) / slices - System.nanoTime());
             }
         }
-        return slices * slice * ROWS_AN_ORDER * 1e9 / (System.nanoTime() - start);
+        return seconds * slices * slice * ROWS_AN_ORDER * 1e9 / (System.nanoTime() - start);
     }
 
     private static void append(ArrowReader batches, Appender appender) throws IOException {

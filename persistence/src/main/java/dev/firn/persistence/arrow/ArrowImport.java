@@ -15,11 +15,11 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Brings record batches into the executor. */
-public final class ArrowImport {
+final class ArrowImport {
     private ArrowImport() {}
 
     /** Copies spools that have one schema into a temporary table, whose fields count from 1. */
-    public static Plan.Scan load(Workspace workspace, List<Spool> spools) {
+    static Plan.Scan load(Workspace workspace, List<Spool> spools) {
         List<Field> given = spools.get(0).schema().getFields();
         List<Column> columns = Lists.map(spools.get(0).columns(), field -> Column.fresh(field.name(), field.type()));
         List<Integer> fields = Lists.oneTo(columns.size());

@@ -55,6 +55,9 @@ final class InlineSteps implements InlineHost {
             return Optional.empty();
         }
         try {
+            if (workspace.knownRows(plan).orElse(0) > mostRows) {
+                throw BeyondInline.size();
+            }
             VectorTable rows = new InlineExecutor(this, workspace.inlineRows()).run(plan, mostRows);
             // A TRY_ function hides a cancellation as if it were an error on a value.
             workspace.cancellation().check();

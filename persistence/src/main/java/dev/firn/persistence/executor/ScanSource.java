@@ -11,6 +11,8 @@ import java.util.List;
 /** Stored or staged rows that a {@link Workspace} can scan. It chooses what to read, and the workspace fetches it. */
 @FunctionalInterface
 public interface ScanSource {
+    long UNKNOWN = Integer.MAX_VALUE;
+
     /**
      * What one scan will read.
      *
@@ -24,12 +26,12 @@ public interface ScanSource {
     /** Chooses what a scan reads. The condition will be applied to its rows, so files that cannot meet it may be left out. */
     Selection select(Plan.Scan scan, Expr condition);
 
-    /** At most how many rows it has. This and {@link #pieces} throw {@link BeyondInline} unless it can be read inline. */
+    /** At most how many rows it has, or {@link #UNKNOWN}. */
     default long rows() {
-        throw onlyInDuckDb();
+        return UNKNOWN;
     }
 
-    /** As {@link #select}, for the inline executor. */
+    /** As {@link #select}, for the inline executor. It throws {@link BeyondInline} if DuckDB must read them. */
     default List<InlineHost.Piece> pieces(Plan.Scan scan, Expr condition) {
         throw onlyInDuckDb();
     }

@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -187,10 +188,19 @@ public final class Workspace implements AutoCloseable {
         return source;
     }
 
-    /** Makes a source read the rows of a plan, which is not made until a plan that scans the source is prepared. */
-    public void attachLazily(Source source, Supplier<Plan> plan) {
+    /** The rows of a plan, for DuckDB alone. It is not made until a plan that scans them is prepared. */
+    public ScanSource lazySource(Supplier<Plan> plan) {
         Supplier<String> sql = Suppliers.memoize(() -> "(" + prepare(plan.get()) + ")");
-        attach(source, (scan, condition) -> new ScanSource.Selection(sql.get(), List.of(), 0, false));
+        return (scan, condition) -> new ScanSource.Selection(sql.get(), List.of(), 0, false);
+    }
+
+    /** How many rows a plan gives, if it only projects or sorts a source that knows. */
+    public OptionalLong knownRows(Plan plan) {
+        if (plan instanceof Plan.Project || (plan instanceof Plan.Sort sort && sort.limit() == null)) {
+            return knownRows(plan.inputs().get(0));
+        }
+        ScanSource source = plan instanceof Plan.Scan scan ? attached.find(scan) : null;
+        return source == null || source.rows() == ScanSource.UNKNOWN ? OptionalLong.empty() : OptionalLong.of(source.rows());
     }
 
     /** Readies a plan to run here, and returns its query, whose columns are named {@code f1}, {@code f2} and so on. */

@@ -155,7 +155,8 @@ public final class TableStore {
 
     /** Writes rows that have a column for each field, in order. A sorted plan is stored in its order, row group by row group. */
     public Optional<Edit> insert(Workspace workspace, String table, List<Field> fields, Plan rows) {
-        try (EditWriter writer = edit(workspace, table, !workspace.isLarge())) {
+        boolean likelyFew = !workspace.isLarge() && workspace.knownRows(rows).orElse(0) <= tuning.inlineRows();
+        try (EditWriter writer = edit(workspace, table, likelyFew)) {
             writer.add(Layout.VISIBLE, new EditWriter.Rows(rows, Lists.map(fields, Field::id)), EditWriter.UNKNOWN);
             return writer.finish();
         }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
-import dev.firn.persistence.arrow.ArrowImport;
 import dev.firn.persistence.arrow.Spool;
+import dev.firn.persistence.arrow.SpoolSource;
 import dev.firn.persistence.batch.ColumnRange;
 import dev.firn.persistence.batch.StoredType;
 import dev.firn.persistence.manifest.DataFile;
@@ -84,11 +84,11 @@ class TableStoreTest extends StoredTableTest {
             commit(run(
                     version,
                     w -> store.insert(
-                            w, table, fields, ArrowImport.load(w, List.of(Spool.of(fields, List.of(values)))))));
+                            w, table, fields, Plan.Scan.of(w.attach(new SpoolSource(w, List.of(Spool.of(fields, List.of(values))))), fields))));
             commit(run(
                     version,
                     w -> store.insert(
-                            w, table, fields, ArrowImport.load(w, List.of(Spool.of(fields, List.of(nulls)))))));
+                            w, table, fields, Plan.Scan.of(w.attach(new SpoolSource(w, List.of(Spool.of(fields, List.of(nulls))))), fields))));
         }
         assertThat(rows(version, w -> scan)).hasSize(6).containsOnly(values, nulls);
         Column weight = Column.fresh("W", SqlType.COUNT);
@@ -325,7 +325,7 @@ class TableStoreTest extends StoredTableTest {
                 .mapToObj(i -> List.<Object>of(number(i % 2 == 0 ? Long.MAX_VALUE - i : -Long.MAX_VALUE + i), i / -3.0))
                 .toList();
         commit(run(
-                version, w -> store.insert(w, table, fields, ArrowImport.load(w, List.of(Spool.of(fields, given))))));
+                version, w -> store.insert(w, table, fields, Plan.Scan.of(w.attach(new SpoolSource(w, List.of(Spool.of(fields, given)))), fields))));
 
         assertThat(rows(version, w -> Plan.Scan.of(source, fields))).isEqualTo(given);
     }

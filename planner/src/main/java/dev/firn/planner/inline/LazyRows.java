@@ -30,7 +30,7 @@ public abstract class LazyRows {
         };
     }
 
-    static LazyRows of(List<Column> columns, List<ColumnVector> vectors, int size) {
+    public static LazyRows of(List<Column> columns, List<ColumnVector> vectors, int size) {
         return of(size, column -> {
             int place = columns.indexOf(column);
             return place < 0 ? null : vectors.get(place);

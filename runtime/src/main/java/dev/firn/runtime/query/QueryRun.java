@@ -1,7 +1,7 @@
 package dev.firn.runtime.query;
 
-import dev.firn.persistence.arrow.ArrowImport;
 import dev.firn.persistence.arrow.Spool;
+import dev.firn.persistence.arrow.SpoolSource;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.bind.sequence.Sequences;
@@ -62,7 +62,7 @@ public final class QueryRun {
                 }));
         virtual.forEach((source, rows) -> {
             Spool spool = rows.spool().orElseGet(() -> Spool.of(rows.columns(), rows.values()));
-            loaded.put(source, ArrowImport.load(workspace, List.of(spool)).source());
+            loaded.put(source, workspace.attach(new SpoolSource(workspace, List.of(spool))));
         });
     }
 
