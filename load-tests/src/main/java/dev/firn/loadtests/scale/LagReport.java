@@ -28,14 +28,16 @@ final class LagReport {
 
     /** The share of the time within budget, and percentiles of the peaks, which the lag reaches as a refresh ends. */
     String report() {
+        Instant until = Instant.now();
         double[] totals = totals();
         double seconds = Duration.between(since, Instant.now()).toMillis() / 1e3;
         double[] peaks = numbers("""
                 SELECT COUNT(*), MEDIAN(peak), PERCENTILE_CONT(0.99) WITHIN GROUP (ORDER BY peak), MAX(peak)
                 FROM (SELECT lag_before_sec AS peak
                       FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(
-                        DATA_TIMESTAMP_START => TO_TIMESTAMP_LTZ(%d, 3), RESULT_LIMIT => 10000))
-                      WHERE state = 'SUCCEEDED' AND target_lag_sec IS NOT NULL)""".formatted(since.toEpochMilli()));
+                        DATA_TIMESTAMP_START => TO_TIMESTAMP_LTZ(%d, 3), DATA_TIMESTAMP_END => TO_TIMESTAMP_LTZ(%d, 3),
+                        RESULT_LIMIT => 10000))
+                      WHERE state = 'SUCCEEDED' AND target_lag_sec IS NOT NULL)""".formatted(since.toEpochMilli(), until.toEpochMilli()));
         return String.format(
                 Locale.ROOT,
                 "%,.0f tables within budget %.3f%% of %.0f s; peak lag of the last %,.0f refreshes: p50 %.2f s, p99 %.2f s, most %.2f s",

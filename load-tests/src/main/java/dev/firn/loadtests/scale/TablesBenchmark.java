@@ -80,7 +80,7 @@ public final class TablesBenchmark extends LoadRun {
                     writesPerLag * busy / lag,
                     random -> List.of("INSERT INTO meter%d VALUES (%d, %d)"
                             .formatted(turn.getAndIncrement() % busy, random.nextInt(5), random.nextInt(1000))))) {
-                Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(warmUp));
+                warmUp(connection);
                 awaitFresh(connection);
                 say("restarted: every table is within budget after %.1f s", secondsSince(start));
                 LagReport measured = new LagReport(connection);
@@ -119,6 +119,17 @@ public final class TablesBenchmark extends LoadRun {
                 .toList()
                 .forEach(CompletableFuture::join);
         makers.shutdown();
+    }
+
+    /** It includes the report's queries, whose first use sends the JVM back to compiling. */
+    private void warmUp(Connection connection) {
+        if (warmUp > 0) {
+            Duration half = Duration.ofSeconds(warmUp).dividedBy(2);
+            LagReport cold = new LagReport(connection);
+            Uninterruptibles.sleepUninterruptibly(half);
+            say("first half of the warm-up: %s", cold.report());
+            Uninterruptibles.sleepUninterruptibly(half);
+        }
     }
 
     /** The time that the node was down is no part of the steady state. It gives up after five budgets. */
