@@ -1,5 +1,6 @@
 package dev.firn.actors.stored;
 
+import com.google.common.primitives.Longs;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Workers;
 import dev.firn.persistence.manifest.Rewrite;
@@ -22,7 +23,10 @@ final class Checkpoints {
     static final int FOLD_AT_FILES = 16;
 
     private static final int FOLD_AT_EDITS = 1024;
-    private static final int FOLD_AT_BYTES = 2 << 20;
+    
+    /** A longer tail makes fewer files, and ones that merge without being decoded, but all busy tails lie on the heap. */
+    private static final long FOLD_AT_BYTES = Longs.constrainToRange(Runtime.getRuntime().maxMemory() / 512, 2 << 20, 8 << 20);
+
     private static final long FOLD_AT_AGE = 60 * Ticks.SECOND;
 
     private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);

@@ -128,21 +128,26 @@ public final class IngestBenchmark extends ComparisonBenchmark {
                 Connection connection = firn.firn().connect();
                 Appender orders = connection.appender("orders");
                 Appender lines = connection.appender("order_lines")) {
-            for (int done = 1; done <= seconds * slices; done++) {
-                append(duckDb.arrow(FoodTruckPipeline.orders(sent, sent + slice), memory, slice), orders);
-                append(duckDb.arrow(FoodTruckPipeline.lines(sent, sent + slice), memory, 3 * slice), lines);
-                sent += slice;
-                LockSupport.parkNanos(start + TimeUnit.SECONDS.toNanos(done) / slices - System.nanoTime());
+            for (int second = 0; second < seconds; second++) {
+                long until = sent + slices * slice;
+                try (ArrowReader newOrders = duckDb.arrow(FoodTruckPipeline.orders(sent, until), memory, slice);
+                        ArrowReader newLines = duckDb.arrow(
+                                FoodTruckPipeline.lines(sent, until), memory, (long) (slice * (ROWS_AN_ORDER - 1)) + 2)) {
+                    for (int done = second * slices + 1; done <= (second + 1) * slices; done++) {
+                        append(newOrders, orders);
+                        append(newLines, lines);
+                        LockSupport.parkNanos(start + TimeUnit.SECONDS.toNanos(done) / slices - System.nanoTime());
+                    }
+                }
+                sent = until;
             }
         }
         return seconds * slices * slice * ROWS_AN_ORDER * 1e9 / (System.nanoTime() - start);
     }
 
     private static void append(ArrowReader batches, Appender appender) throws IOException {
-        try (batches) {
-            while (batches.loadNextBatch()) {
-                appender.append(batches.getVectorSchemaRoot());
-            }
+        if (batches.loadNextBatch()) {
+            appender.append(batches.getVectorSchemaRoot());
         }
     }
 }

@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -83,6 +84,20 @@ public final class BatchTransfer {
 
     /** Copies batches of one schema into a temporary table, taking each as it is needed, and gives the table's name. */
     public static String write(DuckDbSession duckDb, BatchSchema schema, Iterator<RowBatch> batches) {
+        String table = duckDb.newName();
+        return scanOnce(duckDb, schema, batches, stream -> {
+            duckDb.execute("CREATE TEMP TABLE " + table + " AS SELECT * FROM " + stream);
+            return table;
+        });
+    }
+
+    /** Runs work on the name of a relation with a batch's rows, which it may scan once. That spares a copy. */
+    public static <T> T scanOnce(DuckDbSession duckDb, RowBatch batch, Function<String, T> work) {
+        return scanOnce(duckDb, batch.schema(), List.of(batch).iterator(), work);
+    }
+
+    private static <T> T scanOnce(
+            DuckDbSession duckDb, BatchSchema schema, Iterator<RowBatch> batches, Function<String, T> work) {
         ArrowReader reader = new KnownSchemaReader(schema.arrow(), MEMORY) {
             @Override
             public boolean loadNextBatch() throws IOException {
@@ -97,10 +112,6 @@ public final class BatchTransfer {
                 return more;
             }
         };
-        String table = duckDb.newName();
-        return duckDb.scanOnce( reader, MEMORY, stream -> {
-            duckDb.execute("CREATE TEMP TABLE " + table + " AS SELECT * FROM " + stream);
-            return table;
-        });
+        return duckDb.scanOnce(reader, MEMORY, work);
     }
 }

@@ -123,14 +123,20 @@ final class Compaction {
                 : List.of(Plan.Scan.ROW_ID, Plan.Scan.POSITION, Plan.Scan.RETIRED);
         List<Field> fields = fields(sources, live);
         Plan.Scan all = scan(rows, fields, locators);
+        if (live && InlineTable.holds(sources)) {
+            return InlineTable.streamed(workspace, sources, () -> written(all, all.fields(), rows));
+        }
         // Large files without removed rows are copied in turn, which avoids a sort and leaves cores to refreshes.
         Plan inOrder = CompactionPolicy.areWholeFiles(sources) && rows.rows() > CHEAPLY_SORTED
                 ? Plans.unionAll(Lists.map(sources, source -> scan(rows.only(List.of(source)), fields, locators)))
                 : new Plan.Sort(all, List.of(SortKey.ascending(all.column(Plan.Scan.POSITION))), 0, null);
-        int rowGroup = live
-                ? store.tuning().rowGroupRows()
+        return written(inOrder, all.fields(), rows);
+    }
+
+    private DataFile written(Plan inOrder, List<Integer> fields, RowSet rows) {
+        int rowGroup = rows.slices().get(0).retired() == 0 ? store.tuning().rowGroupRows()
                 : Math.min(HISTORY_ROW_GROUP, store.tuning().rowGroupRows());
-        return counted(writer.files(BatchQuery.of(workspace, inOrder, all.fields()).orElseThrow(), true, rowGroup), rows.rows())
+        return counted(writer.files(BatchQuery.of(workspace, inOrder, fields).orElseThrow(), true, rowGroup), rows.rows())
                 .get(0);
     }
 

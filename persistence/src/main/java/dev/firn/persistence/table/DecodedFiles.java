@@ -11,6 +11,7 @@ import dev.firn.persistence.batch.StoredTimes;
 import dev.firn.persistence.batch.StoredType;
 import dev.firn.persistence.batch.VectorDecoder;
 import dev.firn.persistence.executor.BatchQuery;
+import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Slice;
@@ -22,6 +23,7 @@ import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.vector.BeyondInline;
 import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.VectorTable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -39,13 +41,16 @@ import java.util.concurrent.atomic.AtomicLong;
  * about as much as that does.
  */
 public final class DecodedFiles {
-    private static final long BUDGET = Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 8);
+    private static final long BUDGET = Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
 
     /** A file of up to so many rows counts as one row group, which spares reading its footer. */
-    static final int SMALL_FILE = 16_384;
+    static final int SMALL_FILE = Executor.INLINE_ROWS;
 
     /** Decoding so many values costs about as much as a step on DuckDB, with the copies of its inputs and its result. */
     private static final long VALUES_A_STEP = 262_144;
+
+    /** New rows are read by each consumer once or twice, and state again and again. */
+    private static final int OFTEN = 4;
 
     private static final int ENTRY_BYTES = 256;
 
@@ -116,12 +121,15 @@ public final class DecodedFiles {
                 tooLong = true;
                 throw BeyondInline.size();
             }
-            for (Typed each : missing) {
-                ColumnVector vector = VectorDecoder.decode(batch, each.field(), each.type(), null);
-                if (columns.put(each, vector) == null) {
+            keep(Maps.toMap(missing, each -> VectorDecoder.decode(batch, each.field(), each.type(), null)));
+        }
+
+        private void keep(Map<Typed, ColumnVector> vectors) {
+            vectors.forEach((field, vector) -> {
+                if (columns.put(field, vector) == null) {
                     bytes.addAndGet(vector.bytes() + ENTRY_BYTES);
                 }
-            }
+            });
             // Putting it again weighs it again.
             cache.put(place, this);
         }
@@ -181,6 +189,14 @@ public final class DecodedFiles {
         return (Page) cache.asMap().computeIfAbsent(place, absent -> new Page(place, group));
     }
 
+    /** Keeps the vectors that a small file has been written from, since consumers are about to read it. */
+    void written(String table, DataFile file, List<Integer> fields, VectorTable rows) {
+        if (file.rows() <= SMALL_FILE) {
+            List<Typed> typed = Lists.zip(fields, rows.columns(), (field, vector) -> new Typed(field, vector.type()));
+            page(table, RowGroup.whole(file)).keep(Lists.pair(typed, rows.columns()));
+        }
+    }
+
     /**
      * Decodes the newest rows of a file that has just been written, as far as scans have been reading the files that it
      * follows or replaces. So neither a checkpoint nor a merge sends the next refresh to DuckDB.
@@ -192,7 +208,7 @@ public final class DecodedFiles {
             List<RowGroup> groups =
                     cache.getIfPresent(path) instanceof Footer known ? known.groups() : List.of(RowGroup.whole(before));
             if (cache.getIfPresent(new Place(path, Lists.last(groups).firstRow())) instanceof Page page
-                    && page.asks.get() > 0) {
+                    && page.asks.get() >= OFTEN) {
                 read.addAll(page.columns.keySet());
             }
         }

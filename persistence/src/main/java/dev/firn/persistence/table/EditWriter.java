@@ -42,14 +42,16 @@ public final class EditWriter implements AutoCloseable {
 
     private final Workspace workspace;
     private final FragmentWriter fragments;
+    private final DecodedFiles decoded;
     private final EditDraft draft;
     private final boolean likelyFew;
 
     /** {@code likelyFew} is whether rows of unknown number are worth trying as a batch. If they are many, they are computed again. */
-    EditWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning, boolean likelyFew) {
+    EditWriter(Workspace workspace, WriteAttempt attempt, TableStore store, boolean likelyFew) {
+        decoded = store.decoded();
         this.workspace = workspace;
         this.likelyFew = likelyFew;
-        fragments = new FragmentWriter(workspace, attempt, tuning);
+        fragments = new FragmentWriter(workspace, attempt, store.tuning());
         draft = new EditDraft(attempt);
     }
 
@@ -65,7 +67,7 @@ public final class EditWriter implements AutoCloseable {
 
     private List<Fragment> store(Rows rows, long atMost) {
         Tuning tuning = fragments.tuning();
-        VectorTable few = workspace.inline(rows.plan(), tuning.inlineRows()).orElse(null);
+        VectorTable few = workspace.inline(rows.plan(), workspace.inlineRows()).orElse(null);
         if (few == null) {
             return onDuckDb(rows, atMost == UNKNOWN ? likelyFew : tuning.mayFitInCommit(atMost), atMost);
         }
@@ -73,10 +75,12 @@ public final class EditWriter implements AutoCloseable {
             return List.of();
         }
         RowBatch batch = VectorEncoder.encode(few, rows.fields());
-        return batch.bytes() <= draft.room()
-                ? List.of(new InlineRows(batch))
-                : onDuckDb(
-                        new Rows(workspace.hold(rows.plan().columns(), few).scan(), rows.fields()), false, few.rows());
+        if (few.rows() <= tuning.inlineRows() && batch.bytes() <= draft.room()) {
+            return List.of(new InlineRows(batch));
+        }
+        DataFile file = fragments.file(batch);
+        decoded.written(fragments.attempt().table(), file, rows.fields(), few);
+        return List.of(file);
     }
 
     private List<Fragment> onDuckDb(Rows rows, boolean tryBatch, long atMost) {

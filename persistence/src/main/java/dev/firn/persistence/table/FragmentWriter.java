@@ -1,8 +1,10 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.batch.ColumnRange;
+import dev.firn.persistence.batch.RowBatch;
 import dev.firn.persistence.batch.StoredType;
 import dev.firn.persistence.executor.BatchQuery;
+import dev.firn.persistence.executor.BatchTransfer;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.WriteAttempt;
@@ -25,6 +27,15 @@ record FragmentWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) 
     private static final int ROWS_A_DICTIONARY_VALUE = 30;
 
     
+
+    /** One file of a batch that has rows. */
+    DataFile file(RowBatch batch) {
+        return BatchTransfer.scanOnce(
+                        workspace.duckDb(),
+                        batch,
+                        stream -> files(new BatchQuery("FROM " + stream, batch.schema().types()), true))
+                .get(0);
+    }
 
     /** Files in the order written, none of them empty. Several files keep a plan's order within each row group. */
     List<DataFile> files(BatchQuery rows, boolean oneFile) {

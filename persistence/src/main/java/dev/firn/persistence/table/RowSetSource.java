@@ -1,13 +1,11 @@
 package dev.firn.persistence.table;
 
-import dev.firn.persistence.batch.BatchSchema;
 import dev.firn.persistence.batch.ColumnRange;
 import dev.firn.persistence.batch.StoredType;
 import dev.firn.persistence.executor.ScanSource;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Fragment;
-import dev.firn.persistence.manifest.InlineRows;
 import dev.firn.persistence.manifest.RowSet;
 import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.manifest.TableFolders;
@@ -20,7 +18,6 @@ import dev.firn.planner.print.Printer;
 import dev.firn.planner.print.Relations;
 import dev.firn.planner.print.Sql;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +50,7 @@ final class RowSetSource implements ScanSource {
             long shift,
             @Nullable Slice alone) {}
 
-    private record BatchShape(BatchSchema schema, long shift) {}
+    
 
     private final Workspace workspace;
     private final TableStore store;
@@ -133,13 +130,10 @@ final class RowSetSource implements ScanSource {
 
     /** Batches of one schema are taken all or none, so that the scans of a workspace can share their temporary table. */
     private List<SliceGroup> batches(Plan.Scan scan, Expr condition) {
-        Map<BatchSchema, BatchSchema> schemas = new HashMap<>();
-        Map<BatchShape, List<Slice>> alike = new LinkedHashMap<>();
+        Map<InlineTable.Shape, List<Slice>> alike = new LinkedHashMap<>();
         for (Slice slice : rows.slices()) {
-            if (slice.fragment() instanceof InlineRows inline) {
-                BatchSchema schema = schemas.computeIfAbsent(inline.batch().schema(), InlineTable::schema);
-                alike.computeIfAbsent(new BatchShape(schema, slice.shift()), shape -> new ArrayList<>())
-                        .add(slice);
+            if (slice.isInline()) {
+                alike.computeIfAbsent(InlineTable.shape(slice), shape -> new ArrayList<>()).add(slice);
             }
         }
         alike.values()

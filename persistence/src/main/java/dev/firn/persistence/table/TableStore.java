@@ -150,7 +150,7 @@ public final class TableStore {
 
     /** Starts an edit. {@code likelyFew} is whether the rows that it gets without a bound will probably fit into its commit. */
     public EditWriter edit(Workspace workspace, String table, boolean likelyFew) {
-        return new EditWriter(workspace, folders.begin(table), tuning, likelyFew);
+        return new EditWriter(workspace, folders.begin(table), this, likelyFew);
     }
 
     /** Writes rows that have a column for each field, in order. A sorted plan is stored in its order, row group by row group. */
