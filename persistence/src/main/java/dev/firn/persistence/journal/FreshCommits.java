@@ -12,12 +12,12 @@ final class FreshCommits {
     private static final long MAX_BYTES = 8 << 20;
     private static final int OVERHEAD_BYTES = 256;
 
-    private record Place(String table, long sequence) {}
+    private record CommitKey(String table, long sequence) {}
 
-    private final Cache<Place, StoredCommit> cache = CacheBuilder.newBuilder()
+    private final Cache<CommitKey, StoredCommit> cache = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumWeight(MAX_BYTES)
-            .<Place, StoredCommit>weigher((place, commit) -> OVERHEAD_BYTES + commit.payload().length)
+            .<CommitKey, StoredCommit>weigher((key, commit) -> OVERHEAD_BYTES + commit.payload().length)
             .expireAfterWrite(Duration.ofSeconds(30))
             .build();
 
@@ -25,7 +25,7 @@ final class FreshCommits {
         for (JournalEntry event : synced) {
             StoredCommit commit = event.commit();
             if (commit != null) {
-                cache.put(new Place(commit.table(), commit.sequence()), commit);
+                cache.put(new CommitKey(commit.table(), commit.sequence()), commit);
             }
         }
     }
@@ -34,7 +34,7 @@ final class FreshCommits {
     Optional<List<StoredCommit>> take(String table, long after, long upTo) {
         List<StoredCommit> found = new ArrayList<>();
         for (long sequence = after + 1; sequence <= upTo; sequence++) {
-            StoredCommit commit = cache.asMap().remove(new Place(table, sequence));
+            StoredCommit commit = cache.asMap().remove(new CommitKey(table, sequence));
             if (commit == null) {
                 return Optional.empty();
             }
