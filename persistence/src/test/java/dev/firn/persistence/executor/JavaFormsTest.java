@@ -323,7 +323,9 @@ class JavaFormsTest {
             if (!onDuckDb(plan, width).equals(found)) {
                 Plan least = rows.stream()
                         .map(row -> drawn.plan(List.of(row)))
-                        .filter(one -> !onDuckDb(one, width).equals(inline(one).orElseThrow()))
+                        .filter(one -> inline(one)
+                                .filter(alone -> !alone.equals(onDuckDb(one, width)))
+                                .isPresent())
                         .findFirst()
                         .orElse(plan);
                 throw new AssertionError("In %s, Java gives %s and DuckDB %s: %s"

@@ -1,13 +1,10 @@
 package dev.firn.planner.function.library;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.firn.planner.function.emit.UnitForms;
 import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.vector.AggregationForm;
 import dev.firn.planner.vector.BeyondInline;
-import dev.firn.planner.vector.ColumnVector;
 import dev.firn.planner.vector.LongVector;
 import dev.firn.planner.vector.Units;
 import dev.firn.planner.vector.VectorWriter;
@@ -20,6 +17,8 @@ final class FloatFolds {
     /** On other processors DuckDB may multiply and add in one step, which rounds once where Java rounds twice. */
     private static final boolean ROUNDS_EACH_STEP = List.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
 
+    private static final String LONG_NUMBERS = "a percentile of long numbers";
+
     static final AggregationForm.Folding SUM = (args, type) -> new CompensatedSum(UnitForms.units(args.get(0)));
 
     private FloatFolds() {}
@@ -28,37 +27,38 @@ final class FloatFolds {
         return ROUNDS_EACH_STEP ? (args, type) -> new Variance(UnitForms.units(args.get(0)), sample) : null;
     }
 
-    /** DuckDB interpolates in floats even between decimals, whose units it then has at the given scale. */
+    /** A decimal is interpolated at the given scale, and then rounded to the type's. */
     static AggregationForm.@Nullable Folding percentile(double fraction, SqlType type, int scale) {
-        return !ROUNDS_EACH_STEP
-                ? null
-                : GatheringFold.of((args, rows) -> {
-                    ColumnVector values = args.get(0);
-                    rows.sort(GatheringFold.order(values));
-                    double place = (rows.size() - 1) * fraction;
-                    double share = place - Math.floor(place);
-                    Object low = requireNonNull(values.get(rows.get((int) place)));
-                    Object high = requireNonNull(values.get(rows.get((int) Math.ceil(place))));
-                    if (low instanceof Double least) {
-                        return share == 0 ? low : (Object) between(least, (Double) high, share);
-                    }
-                    long least = units(low, scale);
-                    long units = share == 0 ? least : (long) between(real(least), real(units(high, scale)), share);
-                    return Numbers.fit(BigDecimal.valueOf(units, scale), type);
-                });
+        GatheringFold.Summary summary = (args, rows) -> {
+            if (!(args.get(0) instanceof LongVector values)) {
+                throw new BeyondInline(LONG_NUMBERS);
+            }
+            rows.sort(GatheringFold.order(values));
+            double place = (rows.size() - 1) * fraction;
+            double share = place - Math.floor(place);
+            long low = values.units(rows.get((int) place));
+            long high = values.units(rows.get((int) Math.ceil(place)));
+            if (share == 0) {
+                return Units.value(low, values.type());
+            }
+            if (type.is(SqlType.Kind.FLOAT)) {
+                return between(Double.longBitsToDouble(low), Double.longBitsToDouble(high), share);
+            }
+            double unit = Math.pow(10, scale - values.type().scale());
+            return decimal((double) low * unit, (double) high * unit, share, scale, type);
+        };
+        return ROUNDS_EACH_STEP ? GatheringFold.of(summary) : null;
     }
 
-    private static long units(Object number, int scale) {
-        long units = ((BigDecimal) number).movePointRight(scale).longValueExact();
-        if (!Units.fit(units, Units.DIGITS)) {
-            throw new BeyondInline("a percentile of long numbers");
+    /** DuckDB goes through floats here too. The result is its own only where their error is surely rounded away. */
+    private static BigDecimal decimal(double low, double high, double share, int scale, SqlType type) {
+        BigDecimal units = new BigDecimal(between(low, high, share));
+        BigDecimal error = new BigDecimal(2 + 16 * Math.ulp(Math.max(Math.abs(low), Math.abs(high))));
+        BigDecimal least = Numbers.fit(units.subtract(error).movePointLeft(scale), type);
+        if (least.compareTo(Numbers.fit(units.add(error).movePointLeft(scale), type)) != 0) {
+            throw new BeyondInline(LONG_NUMBERS);
         }
-        return units;
-    }
-
-    /** As DuckDB converts its 128 bits, which for a negative number rounds twice. */
-    private static double real(long units) {
-        return units < 0 ? -(double) ~units - 1 : (double) units;
+        return least;
     }
 
     private static double between(double low, double high, double share) {
