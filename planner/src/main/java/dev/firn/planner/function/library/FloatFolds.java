@@ -30,9 +30,7 @@ final class FloatFolds {
     /** A decimal is interpolated at the given scale, and then rounded to the type's. */
     static AggregationForm.@Nullable Folding percentile(double fraction, SqlType type, int scale) {
         GatheringFold.Summary summary = (args, rows) -> {
-            if (!(args.get(0) instanceof LongVector values)) {
-                throw new BeyondInline(LONG_NUMBERS);
-            }
+            LongVector values = (LongVector) args.get(0);
             rows.sort(GatheringFold.order(values));
             double place = (rows.size() - 1) * fraction;
             double share = place - Math.floor(place);
@@ -47,7 +45,14 @@ final class FloatFolds {
             double unit = Math.pow(10, scale - values.type().scale());
             return decimal((double) low * unit, (double) high * unit, share, scale, type);
         };
-        return ROUNDS_EACH_STEP ? GatheringFold.of(summary) : null;
+        AggregationForm.Folding form = (args, result) -> {
+            // DuckDB fails on a number without room for the scale, even if no frame holds it.
+            if (!(args.get(0) instanceof LongVector)) {
+                throw new BeyondInline(LONG_NUMBERS);
+            }
+            return GatheringFold.of(summary).start(args, result);
+        };
+        return ROUNDS_EACH_STEP ? form : null;
     }
 
     /** DuckDB goes through floats here too. The result is its own only where their error is surely rounded away. */
