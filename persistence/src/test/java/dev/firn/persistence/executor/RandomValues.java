@@ -167,7 +167,7 @@ record RandomValues(Random random, boolean edges) {
     Object value(SqlType type, String name) {
         return switch (type.kind()) {
             case NUMBER -> name.equals("fraction") ? fraction(type) : number(type);
-            case FLOAT -> real();
+            case FLOAT -> name.equals("fraction") && !edges ? random.nextInt(101) / 100.0 : real();
             case BOOLEAN -> random.nextBoolean();
             case TEXT -> MEANINGFUL.containsKey(name) && !(edges && oneIn(4)) ? pick(MEANINGFUL.get(name)) : text();
             case BINARY -> oneIn(4) ? new byte[] {0, -1} : letters().getBytes(StandardCharsets.UTF_8);
