@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.Width;
+import dev.firn.planner.vector.BeyondInline;
 import dev.firn.planner.vector.ColumnVector;
 import dev.firn.planner.vector.LongVector;
 import dev.firn.planner.vector.ObjectVector;
@@ -45,7 +47,12 @@ public final class VectorDecoder {
         if (stored == null) {
             return Vectors.constant(null, type, size);
         }
+                StoredType.Kind wanted = StoredType.of(type, Width.WIDE).kind();
+        if (stored.kind() != wanted && !(stored.sqlType().is(SqlType.Kind.NUMBER) && type.is(SqlType.Kind.NUMBER))) {
+            throw new BeyondInline("a column that is stored as another type");
+        }
         List<HeapVector> vectors = batch.vectors(field);
+
         VectorDecoder decoder = new VectorDecoder(vectors.get(0), rows, size);
         ColumnVector values = switch (stored.kind()) {
             case TEXT -> decoder.texts(type);

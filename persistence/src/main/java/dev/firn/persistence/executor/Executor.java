@@ -52,7 +52,8 @@ public final class Executor implements AutoCloseable {
 
     public Executor(ExecutorSettings settings, Store store) {
         this.store = store;
-        inlineRows = INLINE_ROWS;
+                inlineRows = Math.min(INLINE_ROWS, Integer.getInteger("firn.executor.inline-rows", INLINE_ROWS));
+
         scratch = settings.scratch().toAbsolutePath().normalize();
         try {
             if (Files.exists(scratch)) {

@@ -67,7 +67,13 @@ record RowGroup(long firstRow, DataFile rows) {
     }
 
     private static @Nullable Object bound(byte @Nullable [] bytes, StoredType type) {
-        if (bytes == null) {
+                int needed = switch (type.kind()) {
+            case TEXT -> 0;
+            case DECIMAL38 -> 1;
+            case DATE -> Integer.BYTES;
+            default -> Long.BYTES;
+        };
+        if (bytes == null || bytes.length < needed) {
             return null;
         }
         ByteBuffer number = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);

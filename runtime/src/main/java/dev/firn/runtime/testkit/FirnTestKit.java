@@ -75,10 +75,14 @@ public final class FirnTestKit implements AutoCloseable {
         return instance;
     }
 
+        Engine engine() {
+        return requireNonNull(instance).engine();
+    }
+
     private void awaitIdle() {
-        Engine engine = requireNonNull(instance).engine();
-        engine.scrub().awaitIdle();
-        engine.node().awaitIdle();
+        engine().scrub().awaitIdle();
+        engine().node().awaitIdle();
+
     }
 
     /** For more connections, and for the actor. It is a new one after a {@link #restart}. */
