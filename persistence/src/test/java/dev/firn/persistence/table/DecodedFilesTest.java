@@ -46,6 +46,7 @@ class DecodedFilesTest extends StoredTableTest {
     @Test
     void theFileOfACheckpointIsCachedIfItsTableIsBeingRead() {
         insert(0, 40_000);
+        checkpoint(null);
         lookUpOften(7);
         for (int batch = 0; batch < 3; batch++) {
             insert(40_000 + 100 * batch, 100);
