@@ -19,13 +19,19 @@ public final class Dispatch<P extends Message> {
         UNKNOWN
     }
 
-    private final IdentityHashMap<Class<?>, Predicate<Message>> branches = new IdentityHashMap<>();
+    /** A branch that may refuse. The others are just their methods, since each of many actors has a table of its own. */
+    private record Conditional(Predicate<Message> answers) implements Consumer<Message> {
+        @Override
+        public void accept(Message message) {
+            answers.test(message);
+        }
+    }
 
+    private final IdentityHashMap<Class<?>, Consumer<Message>> branches = new IdentityHashMap<>();
+
+    @SuppressWarnings("unchecked") // A branch gets only messages of its type.
     public <M extends P> Dispatch<P> on(Class<M> type, Consumer<M> method) {
-        add(type, message -> {
-            method.accept(type.cast(message));
-            return true;
-        });
+        add(type, (Consumer<Message>) method);
         return this;
     }
 
@@ -33,7 +39,7 @@ public final class Dispatch<P extends Message> {
     @SafeVarargs
     public final Dispatch<P> ignore(Class<? extends P>... types) {
         for (Class<? extends P> type : types) {
-            add(type, message -> true);
+            add(type, message -> {});
         }
         return this;
     }
@@ -42,14 +48,14 @@ public final class Dispatch<P extends Message> {
     @SafeVarargs
     public final Dispatch<P> refuse(Class<? extends P>... types) {
         for (Class<? extends P> type : types) {
-            add(type, message -> false);
+            add(type, new Conditional(message -> false));
         }
         return this;
     }
 
     /** For a standby: refuses the message in the same way, unless the method says that it has answered it. */
     public <M extends P> Dispatch<P> refuseUnless(Class<M> type, Predicate<M> method) {
-        add(type, message -> method.test(type.cast(message)));
+        add(type, new Conditional(message -> method.test(type.cast(message))));
         return this;
     }
 
@@ -58,7 +64,7 @@ public final class Dispatch<P extends Message> {
         return this;
     }
 
-    private void add(Class<?> type, Predicate<Message> branch) {
+    private void add(Class<?> type, Consumer<Message> branch) {
         if (type.isSealed()) {
             Arrays.stream(type.getPermittedSubclasses()).forEach(permitted -> add(permitted, branch));
         } else {
@@ -67,11 +73,15 @@ public final class Dispatch<P extends Message> {
     }
 
     Outcome receive(Message message) {
-        Predicate<Message> branch = branches.get(message.getClass());
+        Consumer<Message> branch = branches.get(message.getClass());
         if (branch == null) {
             return Outcome.UNKNOWN;
         }
-        return branch.test(message) ? Outcome.HANDLED : Outcome.REFUSED;
+        if (branch instanceof Conditional conditional) {
+            return conditional.answers().test(message) ? Outcome.HANDLED : Outcome.REFUSED;
+        }
+        branch.accept(message);
+        return Outcome.HANDLED;
     }
 
     Set<Class<?>> types() {

@@ -9,6 +9,7 @@ import akka.cluster.sharding.typed.javadsl.EntityTypeKey;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
+import dev.firn.actors.catalog.replica.CatalogState;
 import dev.firn.actors.check.DamageReports;
 import dev.firn.actors.check.Scrub;
 import dev.firn.actors.client.Catalogs;
@@ -209,6 +210,11 @@ public final class Node implements AutoCloseable {
 
     public Catalogs catalogs() {
         return assembly.catalogs;
+    }
+
+    /** This node's copy of the catalog, which is at most a moment behind. */
+    public CatalogState catalogState() {
+        return assembly.services.catalog().cached();
     }
 
     public Tables tables() {

@@ -61,10 +61,17 @@ public final class DataCheck implements Scrub.Pass {
     private final OriginalFiles originals;
     private final TableAudit audit;
     private final LongSupplier clock;
+    private final Supplier<CatalogState> inMemory;
     private CatalogState catalog = CatalogState.EMPTY;
 
     /** The clock gives microseconds since the epoch. */
     public DataCheck(DeploymentData data, LongSupplier clock) {
+        this(data, clock, () -> CatalogState.EMPTY);
+    }
+
+    /** For a running node, whose catalog it shares once it has read the stored one, so as not to hold a second. */
+    public DataCheck(DeploymentData data, LongSupplier clock, Supplier<CatalogState> inMemory) {
+        this.inMemory = inMemory;
         this.data = data;
         this.clock = clock;
         journal = data.journal();
@@ -91,12 +98,15 @@ public final class DataCheck implements Scrub.Pass {
                     .forEach(table -> steps.put(TABLES + "/" + table.id(), () -> checkReferences(table)));
         }
         for (Path file : Io.get(data::files, DataCheck::unlisted)) {
-            steps.put(
-                    data.root().relativize(file).toString(),
-                    () -> checkFile(file).plus(checkWitnessed(file)));
+            String name = data.root().relativize(file).toString();
+            steps.put(name, () -> checkStored(data.root().resolve(name)));
         }
         steps.replaceAll((name, step) -> () -> named(step.get()));
         return steps;
+    }
+
+    private Findings checkStored(Path file) {
+        return checkFile(file).plus(checkWitnessed(file));
     }
 
     private Findings named(Findings found) {
@@ -128,7 +138,9 @@ public final class DataCheck implements Scrub.Pass {
     private List<Damage> readCatalog() {
         Attachments files = new Attachments(originals, data.root().resolve(CATALOG));
         return lasting(() -> orDamage(() -> {
-            catalog = CatalogReplica.stateOf(CatalogActor.storedLog(journal), files);
+            CatalogState stored = CatalogReplica.stateOf(CatalogActor.storedLog(journal), files);
+            CatalogState known = inMemory.get();
+            catalog = known.revision() == stored.revision() ? known : stored;
             return List.of();
         }));
     }

@@ -78,7 +78,7 @@ public final class Engine implements AutoCloseable {
         started.complete(node);
         deployment.reportDamageTo(node.damage()::report);
         DeploymentData data = new DeploymentData(deployment.journal(), deployment.store(), deployment.root());
-        scrub = node.startScrub(new DataCheck(data, node::now));
+        scrub = node.startScrub(new DataCheck(data, node::now, node::catalogState));
         var unused = warm.thenRun(UnpackedLibraries::unlink);
     }
 
