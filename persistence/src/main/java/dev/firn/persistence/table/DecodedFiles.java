@@ -73,6 +73,10 @@ public final class DecodedFiles {
             this.group = group;
         }
 
+                Path file() {
+            return place.file();
+        }
+
         /** Notes that a scan wants it, and says whether it is worth decoding by now. */
         boolean ask(Plan.Scan scan) {
             long rent = asks.updateAndGet(before -> Math.max(before, before + 1)) * VALUES_A_STEP;

@@ -50,7 +50,10 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
         if (!decoded) {
             throw new BeyondInline("files that are not cached");
         }
+                // A damaged file is an error whether or not its rows happen to be cached.
+        workspace.borrow(Lists.distinct(Lists.mapNonNull(pages, page -> page == null ? null : page.file())));
         count(chosen, counter);
+
         return Lists.generate(chosen.size(), i -> rowsOf(chosen.get(i), pages.get(i)).within(rows, store.folders()));
     }
 

@@ -12,11 +12,13 @@ import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.library.Signature;
 import dev.firn.planner.function.library.TableFunctions;
 import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Frame;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.SortKey;
@@ -183,6 +185,44 @@ final class RandomCall {
         CallContext context = CallContext.of(settings);
         return new Drawn(
                 input -> TableFunctions.apply(context, name, arguments, input).plan(), columns, rows);
+    }
+
+        /** The rows with themselves, on a key of any type and sometimes on more. */
+    Drawn join(Plan.Join.Kind kind) {
+        Column left = column(usual, "x");
+        Column right = column(values.oneIn(2) ? usual : values.type(usual.kind()), "y");
+        List<Column> others = Lists.map(columns, Column::copy);
+        Expr key = Operators.compare(
+                settings, values.oneIn(3) ? Logic.SAME : Logic.EQUAL, left, others.get(columns.indexOf(right)));
+        Expr condition = values.oneIn(3) ? Logic.AND.of(key, Logic.NOT_EQUAL.of(id, others.get(0))) : key;
+        return new Drawn(
+                input -> new Plan.Join(kind, input, new Plan.Values(others, ((Plan.Values) input).rows()), condition),
+                columns,
+                rows);
+    }
+
+    /** Each group is known by its first row, since equal keys may be spelt differently. */
+    Drawn groups() {
+        List<Assignment> keys = Lists.generate(
+                1 + values.random().nextInt(2),
+                i -> Assignment.fresh("key", Operators.comparable(column(values.anyType(), "x"))));
+        List<Assignment> calls = Lists.map(
+                List.of(BasicAggregation.MIN, BasicAggregation.MAX),
+                function -> Assignment.fresh("row", function.of(SqlType.COUNT, id)));
+        return new Drawn(
+                input -> Plans.select(
+                        new Plan.Aggregate(Plans.extend(input, keys), Lists.map(keys, Assignment::column), calls),
+                        Lists.map(calls, Assignment::column)),
+                columns,
+                rows);
+    }
+
+    /** A stretch of the rows in some order. */
+    Drawn page() {
+        List<SortKey> order = List.of(
+                sortKey(column(SqlType.BOOLEAN, "part")), sortKey(column(usual, "x")), SortKey.ascending(id));
+        int offset = values.random().nextInt(ROWS / 2);
+        return new Drawn(input -> new Plan.Sort(input, order, offset, ROWS / 4L), columns, rows);
     }
 
     Drawn function(FunctionEntry entry) {

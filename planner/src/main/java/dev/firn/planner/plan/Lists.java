@@ -22,11 +22,21 @@ import org.jspecify.annotations.Nullable;
 public final class Lists {
     private Lists() {}
 
+    /** Plans keep many short lists, so none has room to spare. Unlike {@code List.copyOf}, it takes nulls. */
+    @SuppressWarnings("NonApiType") // Only an ArrayList can be trimmed.
+    private static <T> List<T> frozen(ArrayList<T> items) {
+        if (items.size() <= 1) {
+            return items.isEmpty() ? Collections.emptyList() : Collections.singletonList(items.get(0));
+        }
+        items.trimToSize();
+        return Collections.unmodifiableList(items);
+    }
+
     public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
-        List<T> both = new ArrayList<>(first.size() + second.size());
+        ArrayList<T> both = new ArrayList<>(first.size() + second.size());
         both.addAll(first);
         both.addAll(second);
-        return Collections.unmodifiableList(both);
+        return frozen(both);
     }
 
     public static <T> List<T> plus(Collection<? extends T> first, T last) {
@@ -39,7 +49,7 @@ public final class Lists {
     }
 
     public static <T> List<T> distinct(Collection<T> items) {
-        return Collections.unmodifiableList(new ArrayList<>(new LinkedHashSet<>(items)));
+        return frozen(new ArrayList<>(new LinkedHashSet<>(items)));
     }
 
     public static <T> List<T> minus(Collection<T> items, Collection<?> unwanted) {
@@ -48,21 +58,21 @@ public final class Lists {
     }
 
     public static <T> List<T> filter(Collection<T> items, Predicate<? super T> wanted) {
-        List<T> kept = new ArrayList<>();
+        ArrayList<T> kept = new ArrayList<>();
         for (T item : items) {
             if (wanted.test(item)) {
                 kept.add(item);
             }
         }
-        return Collections.unmodifiableList(kept);
+        return frozen(kept);
     }
 
     public static <T, R> List<R> map(Collection<T> items, Function<? super T, ? extends R> mapping) {
-        List<R> mapped = new ArrayList<>(items.size());
+        ArrayList<R> mapped = new ArrayList<>(items.size());
         for (T item : items) {
             mapped.add(mapping.apply(item));
         }
-        return Collections.unmodifiableList(mapped);
+        return frozen(mapped);
     }
 
     /** The results that are not null. */
@@ -71,11 +81,11 @@ public final class Lists {
     }
 
     public static <T, R> List<R> flatMap(Collection<T> items, Function<? super T, ? extends Collection<R>> mapping) {
-        List<R> all = new ArrayList<>();
+        ArrayList<R> all = new ArrayList<>();
         for (T item : items) {
             all.addAll(mapping.apply(item));
         }
-        return Collections.unmodifiableList(all);
+        return frozen(all);
     }
 
     public static <T> List<T> ofType(Collection<?> items, Class<T> type) {
@@ -119,11 +129,11 @@ public final class Lists {
 
     /** An element for each index from 0 to {@code size - 1}. */
     public static <R> List<R> generate(int size, IntFunction<? extends R> element) {
-        List<R> elements = new ArrayList<>(Math.max(0, size));
+        ArrayList<R> elements = new ArrayList<>(Math.max(0, size));
         for (int i = 0; i < size; i++) {
             elements.add(element.apply(i));
         }
-        return Collections.unmodifiableList(elements);
+        return frozen(elements);
     }
 
     public static <T> String join(String separator, Collection<T> items, Function<? super T, String> text) {

@@ -14,7 +14,6 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import dev.firn.planner.vector.JavaForm;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -22,13 +21,19 @@ import java.util.stream.IntStream;
 /** The TO_ functions, which are casts that can take a format model, and their TRY_ forms. */
 final class ConversionFunctions {
     private static final SqlType EPOCH_COUNT = SqlType.number(SqlType.MAX_DIGITS, 9);
-    private static final Kernel FORMAT = Kernel.strict("FORMAT", in -> {
-        // DuckDB tells a kernel only the kind of an argument, but a number brings its scale.
-        SqlType type = in.get(0) instanceof BigDecimal number
-                ? SqlType.number(SqlType.MAX_DIGITS, number.scale())
-                : in.types().get(0);
-        return Values.format(in.get(0), type, in.text(1), in.settings());
-    });
+        private static final Kernel FORMAT =
+            Kernel.strict("FORMAT", in -> Values.format(in.get(0), in.types().get(0), in.text(1), in.settings()));
+
+    /** DuckDB tells a kernel only the kind of an argument, but a number brings its scale. */
+    private static final Kernel FORMAT_FRACTION = Kernel.strict(
+                    "FORMAT_FRACTION",
+                    in -> Values.format(
+                            in.get(0),
+                            SqlType.number(SqlType.MAX_DIGITS, in.number(0).scale()),
+                            in.text(1),
+                            in.settings()));
+
+
     private static final Kernel FROM_EPOCH = Kernel.strict(
             "FROM_EPOCH",
             in -> DateTimeValue.ofEpoch(in.number(0).movePointLeft(in.integer(1)))
@@ -157,7 +162,7 @@ final class ConversionFunctions {
                 .flatMap(TimeModel::strftime)
                 .map(pattern -> call.with(Timestamps.wall(call.settings(), call.arg(0)), Literals.text(pattern))
                         .sqlOverMicros("strftime($0, $1)", SqlType.TEXT, formatted(call)))
-                .orElseGet(() -> call.java(FORMAT, SqlType.TEXT));
+                .orElseGet(() -> call.java(call.is(0, Kind.NUMBER) && call.type(0).scale() > 0 ? FORMAT_FRACTION : FORMAT, SqlType.TEXT));
     }
 
     /** DuckDB writes the years outside 1 to 9999 in its own way. */
