@@ -106,7 +106,8 @@ final class RefreshSchedule {
         } else if (planned == 0 || planned > now) {
             long period = Ticks.period(budget, cost, Math.max(upstreamRun, stalled ? Ticks.STALLED_PERIOD : 0));
             long next = Ticks.next(period, now);
-            long due = budget < Idleness.LAGS_BELOW ? Math.min(progress.idleness().until(), awaited.getAsLong()) : 0;
+            long due =
+                    budget < Idleness.LAGS_BELOW ? Math.min(progress.idleness().until(), awaited.getAsLong()) : 0;
             if (due > Math.max(lastTick, progress.reached())) {
                 next = Ticks.next(period, due - 1);
             } else if (behind && free && progress.frontier() != null && next + cost > deadline(next)) {

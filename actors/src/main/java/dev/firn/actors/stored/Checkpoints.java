@@ -23,9 +23,10 @@ final class Checkpoints {
     static final int FOLD_AT_FILES = 16;
 
     private static final int FOLD_AT_EDITS = 1024;
-    
+
     /** A longer tail makes fewer files, and ones that merge without being decoded, but all busy tails lie on the heap. */
-    private static final long FOLD_AT_BYTES = Longs.constrainToRange(Runtime.getRuntime().maxMemory() / 512, 2 << 20, 8 << 20);
+    private static final long FOLD_AT_BYTES =
+            Longs.constrainToRange(Runtime.getRuntime().maxMemory() / 512, 2 << 20, 8 << 20);
 
     private static final long FOLD_AT_AGE = 60 * Ticks.SECOND;
 

@@ -181,8 +181,9 @@ class IdlenessTest {
         rig.catalogs().update(catalog -> catalog.without(orders).with(replacement));
         actors.set(0, Address.table(replacement.id()));
         orders = replacement.id();
-        eventually().until(() -> rig.services().metrics().tables().stream()
-                .noneMatch(table -> table.isIdleAt(rig.clock.now())));
+        eventually()
+                .until(() ->
+                        rig.services().metrics().tables().stream().noneMatch(table -> table.isIdleAt(rig.clock.now())));
         rig.insert(orders);
         pass(Ticks.SHORTEST_PERIOD);
         assertThat(shows(leaf, 2)).isTrue();
@@ -202,12 +203,12 @@ class IdlenessTest {
     void whoeverWaitsForADataTimestampGetsATick() {
         String leaf = chain(null);
         pass(Ticks.SECOND);
-        CompletableFuture<?> reached = rig.tables()
-                .watch(rig.catalogs().current().byId(leaf).orElseThrow(), Long.MAX_VALUE, rig.clock.now());
+        CompletableFuture<?> reached =
+                rig.tables().watch(rig.catalogs().current().byId(leaf).orElseThrow(), Long.MAX_VALUE, rig.clock.now());
         pass(Ticks.SHORTEST_PERIOD);
         eventually().until(reached::isDone);
         assertThat(rig.history(leaf)).last().extracting(RefreshRecord::action).isEqualTo(Action.NO_DATA);
-        }
+    }
 
     @Test
     void aTableBelowASuspendedOneAsksNoMoreOftenThanAtALagOfASecond() {

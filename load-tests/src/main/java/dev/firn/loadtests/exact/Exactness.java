@@ -59,7 +59,8 @@ final class Exactness implements AutoCloseable {
                 ? new NodeUnderTest(folder.resolve(CatalogObject.newId()))
                 : new WorkbenchUnderTest(
                         scenario,
-                        Objects.requireNonNullElse(mix, ExecutorMix.of(scenario.seed())).of(executor, scenario.seed()),
+                        Objects.requireNonNullElse(mix, ExecutorMix.of(scenario.seed()))
+                                .of(executor, scenario.seed()),
                         folder.resolve("store"),
                         executors::add);
     }

@@ -80,7 +80,7 @@ public final class FuzzCommand extends Subcommand {
                             next,
                             exactness.queries(),
                             exactness.refreshes(),
-exactness.executors(),
+                            exactness.executors(),
                             exactness.idleRefreshes(),
                             exactness.recalls(),
                             failures);

@@ -59,7 +59,8 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
                 Times times = measure(firn, duckDb, orders);
                 report.expect("the refresh actions", firn.actions(""), Set.of("INCREMENTAL"));
                 report.note(
-                        "%,d orders: first load %,.0f ms, new orders %,.1f ms at first and then %,.1f ms, updates %,.0f ms.", orders, times.firstLoad(), times.cold(), times.newOrders(), times.updates());
+                        "%,d orders: first load %,.0f ms, new orders %,.1f ms at first and then %,.1f ms, updates %,.0f ms.",
+                        orders, times.firstLoad(), times.cold(), times.newOrders(), times.updates());
                 report.notePeakMemory();
                 if (recomputes > 0) {
                     compare(firn, duckDb, orders, times);
@@ -99,7 +100,12 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
             firn.run("UPDATE orders SET paid = paid + 1 WHERE " + scattered(orders) + " = " + round);
             updates.add(FoodTruckPipeline.refresh(firn));
         }
-        return new Times(firstLoad, Timing.median(cold),  Timing.median(refreshes), Timing.median(withCopies), Timing.median(updates));
+        return new Times(
+                firstLoad,
+                Timing.median(cold),
+                Timing.median(refreshes),
+                Timing.median(withCopies),
+                Timing.median(updates));
     }
 
     private int updateRounds() {
@@ -125,9 +131,11 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
         report.add(PeerComparison.ofTimes("First load" + size, RECOMPUTE, recompute, times.firstLoad()));
         report.add(PeerComparison.ofTimes(batch + " new orders" + size, RECOMPUTE, recompute, times.newOrders()));
         if (orders == sizes.get(0)) {
-            report.add(PeerComparison.ofTimes("The same in rounds 10 to 25" + size, RECOMPUTE, recompute, times.cold()));
+            report.add(
+                    PeerComparison.ofTimes("The same in rounds 10 to 25" + size, RECOMPUTE, recompute, times.cold()));
         }
-        report.add(PeerComparison.ofTimes("The same with their two COPYs" + size, RECOMPUTE, recompute, times.withCopies()));
+        report.add(PeerComparison.ofTimes(
+                "The same with their two COPYs" + size, RECOMPUTE, recompute, times.withCopies()));
         report.add(PeerComparison.ofTimes(batch + " scattered updates" + size, RECOMPUTE, recompute, times.updates()));
         agree(firn, duckDb);
         if (postgres) {

@@ -27,9 +27,9 @@ import picocli.CommandLine.Option;
         name = "ingest",
         description = "Appends orders at rising rates while five dynamic tables hold their lag, beside Flink.")
 public final class IngestBenchmark extends ComparisonBenchmark {
-    
+
     private static final double ROWS_AN_ORDER = 3.7;
-    
+
     /** Rows that waited much longer for their batch would be stale before Firn saw them. */
     private static final int SLICES_A_LAG = 8;
 
@@ -132,7 +132,9 @@ public final class IngestBenchmark extends ComparisonBenchmark {
                 long until = sent + slices * slice;
                 try (ArrowReader newOrders = duckDb.arrow(FoodTruckPipeline.orders(sent, until), memory, slice);
                         ArrowReader newLines = duckDb.arrow(
-                                FoodTruckPipeline.lines(sent, until), memory, (long) (slice * (ROWS_AN_ORDER - 1)) + 2)) {
+                                FoodTruckPipeline.lines(sent, until),
+                                memory,
+                                (long) (slice * (ROWS_AN_ORDER - 1)) + 2)) {
                     for (int done = second * slices + 1; done <= (second + 1) * slices; done++) {
                         append(newOrders, orders);
                         append(newLines, lines);

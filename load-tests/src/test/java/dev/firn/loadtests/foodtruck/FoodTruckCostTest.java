@@ -30,8 +30,8 @@ class FoodTruckCostTest {
                     INSERT INTO dishes SELECT i, 'Dish ' || i, 'main', 'hot', 'Brand ' || i % 15, 'Cuisine', i % 17 * 0.35, i + 2.75
                     FROM (SELECT SEQ4() AS i FROM TABLE(GENERATOR(ROWCOUNT => 100)))""");
             order(kit, 0, ORDERS);
-            FoodTruckPipeline.TABLES.forEach((name, query) ->
-                    kit.run("CREATE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM AS " + query));
+            FoodTruckPipeline.TABLES.forEach(
+                    (name, query) -> kit.run("CREATE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM AS " + query));
 
             // Other threads of the JVM can only add to a round, so the least is the bound.
             long least = Long.MAX_VALUE;
@@ -60,7 +60,8 @@ class FoodTruckCostTest {
 
     private static void order(FirnTestKit kit, long first, int count) {
         String numbers = "(SELECT SEQ4() + %d AS i FROM TABLE(GENERATOR(ROWCOUNT => %d)))";
-        for (String insert : List.of("""
+        for (String insert :
+                List.of("""
                 INSERT INTO orders (id, truck, customer, coupon, channel, placed_at, subtotal, rebate, paid)
                 SELECT i, i % 450, i * 7 % 20000, IFF(i % 9 = 0, 'C', NULL), 'app', DATEADD(SECOND, i * 30, '2024-01-01'::TIMESTAMP_NTZ),
                   i % 90 + 3, IFF(i % 9 = 0, '1.50', NULL), i % 90 + 1.5 FROM

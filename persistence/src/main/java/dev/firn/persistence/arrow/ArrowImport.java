@@ -27,12 +27,15 @@ final class ArrowImport {
         List<Column> raw = Lists.map(columns, column -> Column.fresh(column.name(), SqlType.TEXT));
         List<Assignment> values =
                 Lists.generate(raw.size(), i -> new Assignment(columns.get(i), value(spools.get(0), i, raw.get(i))));
-        return workspace.duckDb().scanOnce(
-                Spool.reader(schema, spools, Spool.MEMORY),
-                Spool.MEMORY,
-                stream -> workspace
-                        .createTable(new Plan.Project(new Plan.Scan(new Source.Scratch(stream), raw, fields), values))
-                        .scan());
+        return workspace
+                .duckDb()
+                .scanOnce(
+                        Spool.reader(schema, spools, Spool.MEMORY),
+                        Spool.MEMORY,
+                        stream -> workspace
+                                .createTable(new Plan.Project(
+                                        new Plan.Scan(new Source.Scratch(stream), raw, fields), values))
+                                .scan());
     }
 
     /** Firn's own values need no check, and its text of a VARIANT is canonical already. */

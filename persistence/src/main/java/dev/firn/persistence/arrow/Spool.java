@@ -60,7 +60,6 @@ public final class Spool implements AutoCloseable {
     /** DuckDB turns a longer result into Arrow more quickly. */
     private static final int INLINE_ROWS = 2048;
 
-
     /** While the disk is full, batches stay on the heap up to this. */
     private static final long HEAP_BYTES_WITHOUT_DISK = Runtime.getRuntime().maxMemory() / 8;
 

@@ -88,8 +88,20 @@ public final class SpoolSource implements ScanSource {
 
     private static boolean isPlain(FieldVector vector) {
         return switch (vector.getMinorType()) {
-            case TINYINT, SMALLINT, INT, BIGINT, DECIMAL, FLOAT8, BIT, VARCHAR, VARBINARY, DATEDAY, TIMEMICRO,
-                    TIMESTAMPMICRO, TIMESTAMPMICROTZ, NULL -> true;
+            case TINYINT,
+                    SMALLINT,
+                    INT,
+                    BIGINT,
+                    DECIMAL,
+                    FLOAT8,
+                    BIT,
+                    VARCHAR,
+                    VARBINARY,
+                    DATEDAY,
+                    TIMEMICRO,
+                    TIMESTAMPMICRO,
+                    TIMESTAMPMICROTZ,
+                    NULL -> true;
             default -> false;
         };
     }

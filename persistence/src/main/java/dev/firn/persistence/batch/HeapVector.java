@@ -43,7 +43,10 @@ record HeapVector(VectorLayout layout, ByteBuffer bytes, int nulls, int validity
     long[] words(int rows) {
         int stride = layout.width / Long.BYTES;
         long[] words = new long[rows * stride];
-        bytes.slice(valuesAt, rows * layout.width).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words);
+        bytes.slice(valuesAt, rows * layout.width)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asLongBuffer()
+                .get(words);
         for (int row = 0; row < rows && stride > 1; row++) {
             words[row] = words[row * stride];
         }

@@ -139,8 +139,6 @@ final class VectorBuilder {
         rows += until - from;
     }
 
-    
-
     int rows() {
         return rows;
     }

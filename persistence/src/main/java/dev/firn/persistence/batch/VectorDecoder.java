@@ -47,7 +47,7 @@ public final class VectorDecoder {
         if (stored == null) {
             return Vectors.constant(null, type, size);
         }
-                StoredType.Kind wanted = StoredType.of(type, Width.WIDE).kind();
+        StoredType.Kind wanted = StoredType.of(type, Width.WIDE).kind();
         if (stored.kind() != wanted && !(stored.sqlType().is(SqlType.Kind.NUMBER) && type.is(SqlType.Kind.NUMBER))) {
             throw new BeyondInline("a column that is stored as another type");
         }
@@ -140,7 +140,8 @@ public final class VectorDecoder {
             int slot = hash & (slots - 1);
             String text = texts[slot];
             int first = firstRows[slot];
-            if (text == null || !Arrays.equals(bytes, start, end, bytes, stored.start(first), stored.start(first + 1))) {
+            if (text == null
+                    || !Arrays.equals(bytes, start, end, bytes, stored.start(first), stored.start(first + 1))) {
                 text = new String(bytes, start, end - start, UTF_8);
                 texts[slot] = text;
                 firstRows[slot] = row;

@@ -52,7 +52,7 @@ public final class Executor implements AutoCloseable {
 
     public Executor(ExecutorSettings settings, Store store) {
         this.store = store;
-                inlineRows = Math.min(INLINE_ROWS, Integer.getInteger("firn.executor.inline-rows", INLINE_ROWS));
+        inlineRows = Math.min(INLINE_ROWS, Integer.getInteger("firn.executor.inline-rows", INLINE_ROWS));
 
         scratch = settings.scratch().toAbsolutePath().normalize();
         try {
@@ -141,8 +141,6 @@ public final class Executor implements AutoCloseable {
             throw e;
         }
     }
-
-    
 
     @Override
     public void close() {

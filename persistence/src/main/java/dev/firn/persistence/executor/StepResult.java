@@ -115,8 +115,8 @@ final class StepResult implements ScanSource {
     static Optional<VectorTable> imported(Workspace workspace, Plan plan, int rows) {
         List<Column> columns = plan.columns();
         if (rows == 0 || columns.isEmpty()) {
-            return Optional.of(
-                    new VectorTable(Lists.map(columns, column -> Vectors.constant(null, column.type(), 0)), rows));
+            return Optional.of(new VectorTable(
+                    Lists.map(columns, column -> Vectors.constant(null, column.type(), 0)), rows));
         }
         return BatchQuery.of(workspace, plan, Lists.oneTo(columns.size()))
                 .orElseThrow()
@@ -124,7 +124,8 @@ final class StepResult implements ScanSource {
                 .map(batch -> new VectorTable(
                         Lists.generate(
                                 columns.size(),
-                                i -> VectorDecoder.decode(batch, i + 1, columns.get(i).type(), null)),
+                                i -> VectorDecoder.decode(
+                                        batch, i + 1, columns.get(i).type(), null)),
                         rows));
     }
 }

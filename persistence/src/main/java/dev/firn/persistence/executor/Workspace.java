@@ -62,7 +62,7 @@ public final class Workspace implements AutoCloseable {
     private final Map<Object, String> made = new HashMap<>();
     private final EmptyInputs emptyInputs = new EmptyInputs(attached::findsNothing);
     private @Nullable Path folder;
-    
+
     private boolean metLargeTable;
     private boolean metDeletes;
 
@@ -200,7 +200,9 @@ public final class Workspace implements AutoCloseable {
             return knownRows(plan.inputs().get(0));
         }
         ScanSource source = plan instanceof Plan.Scan scan ? attached.find(scan) : null;
-        return source == null || source.rows() == ScanSource.UNKNOWN ? OptionalLong.empty() : OptionalLong.of(source.rows());
+        return source == null || source.rows() == ScanSource.UNKNOWN
+                ? OptionalLong.empty()
+                : OptionalLong.of(source.rows());
     }
 
     /** Readies a plan to run here, and returns its query, whose columns are named {@code f1}, {@code f2} and so on. */
@@ -324,7 +326,9 @@ public final class Workspace implements AutoCloseable {
                 : new Plan.Scan(
                         input.source(),
                         project.columns(),
-                        Lists.map(values, value -> input.fields().get(input.columns().indexOf(value))));
+                        Lists.map(
+                                values,
+                                value -> input.fields().get(input.columns().indexOf(value))));
     }
 
     private Source create(Plan plan, String query) {
@@ -335,7 +339,7 @@ public final class Workspace implements AutoCloseable {
     @Override
     public void close() {
         borrowed.forEach(Runnable::run);
-        
+
         try {
             duckDb.close();
             if (folder != null) {

@@ -54,7 +54,8 @@ public final class TableImages {
     private final Cache<Place, Commit> offered = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumWeight(CACHED_BYTES / 8)
-            .<Place, Commit>weigher((place, commit) -> Ints.saturatedCast(commit.totals().inlineBytes() + SLICE_BYTES))
+            .<Place, Commit>weigher(
+                    (place, commit) -> Ints.saturatedCast(commit.totals().inlineBytes() + SLICE_BYTES))
             .expireAfterWrite(Duration.ofSeconds(2))
             .build();
 
@@ -136,7 +137,8 @@ public final class TableImages {
     private List<Commit> read(String table, long after, long upTo) {
         Deque<Commit> newest = new ArrayDeque<>();
         for (long sequence = upTo; sequence > after && newest.size() == upTo - sequence; sequence--) {
-            Optional.ofNullable(offered.getIfPresent(new Place(table, sequence))).ifPresent(newest::addFirst);
+            Optional.ofNullable(offered.getIfPresent(new Place(table, sequence)))
+                    .ifPresent(newest::addFirst);
         }
         long stored = upTo - newest.size();
         List<StoredCommit> found = after == stored ? List.of() : readSound(table, after, stored);

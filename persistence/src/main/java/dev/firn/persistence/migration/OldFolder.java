@@ -164,7 +164,10 @@ record OldFolder(TableFolders folders, Executor executor, String table) {
 
     private <T> T query(String sql, DuckDbSession.Reader<T> reader) {
         return executor.run(
-                Executor.Size.SMALL, new Cancellation(), Width.WIDE, workspace -> workspace.duckDb().query(sql, reader));
+                Executor.Size.SMALL,
+                new Cancellation(),
+                Width.WIDE,
+                workspace -> workspace.duckDb().query(sql, reader));
     }
 
     /** Gives an old file a second name, with its checksum. Its bytes stay where they are. */

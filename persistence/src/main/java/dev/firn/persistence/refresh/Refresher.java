@@ -222,10 +222,8 @@ final class Refresher {
             BiFunction<Workspace, Long, RefreshCosts> measure) {
         return executor.run(size, cancellation, width, workspace -> {
             long start = System.nanoTime();
-            try (EditWriter writer = store.edit(
-                    workspace,
-                    job.table().table(),
-                    store.tuning().mayFitInCommit(rowsIn))) {
+            try (EditWriter writer =
+                    store.edit(workspace, job.table().table(), store.tuning().mayFitInCommit(rowsIn))) {
                 work.accept(new StoredSteps(workspace, store, bound, job, changes, writer, counter));
                 Edit edit = writer.finish().orElse(null);
                 RefreshCosts costs = measure.apply(workspace, (System.nanoTime() - start) / 1000);
@@ -235,13 +233,14 @@ final class Refresher {
                         counter.files(),
                         counter.rows(),
                         counter.bytes(),
- workspace.executorUse());
+                        workspace.executorUse());
                 return new RefreshOutcome(
                         action,
                         reason,
                         edit,
                         new RefreshMemory(
-                                bound.fingerprint(), workspace.neededWidth(),
+                                bound.fingerprint(),
+                                workspace.neededWidth(),
                                 costs,
                                 bound.table().frozenWhere().orElse(null),
                                 bound.outline().orElse(null)),

@@ -80,7 +80,8 @@ final class ResultWriter {
             Restriction leaving = Restriction.matching(
                     refresh, net.removed(), materialized.table().rows(), Equality.on(key));
             // The values of a row that leaves are in the change, so only keys are read from the table.
-            Plan.Scan keys = stored.only(Lists.concat(Lists.concat(key, locators()), Exprs.columns(frozen.stream().toList())));
+            Plan.Scan keys = stored.only(Lists.concat(
+                    Lists.concat(key, locators()), Exprs.columns(frozen.stream().toList())));
             Plan candidates = live(steps.isLarge(VISIBLE) ? leaving.prune(keys) : keys);
             TemporaryTable old = steps.fill(KeyJoins.join(
                     Plan.Join.Kind.INNER, net.removed(), candidates, key, Lists.map(locators(), Assignment::keep)));

@@ -38,10 +38,9 @@ record Checkpointer(TableStore store, Executor executor, Version version, WriteA
                 horizon,
                 List.of());
 
-        
         Set<String> unused = store.images().files(version);
         Stream.ofNullable(rewrite).flatMap(Rewrite::files).forEach(unused::add);
-        
+
         kept.files().forEach(unused::remove);
 
         long number = version.pin().checkpoint() + 1;
@@ -61,7 +60,9 @@ record Checkpointer(TableStore store, Executor executor, Version version, WriteA
         return executor.run(Executor.Size.SMALL, new Cancellation(), Width.WIDE, workspace -> {
             Compaction compaction = new Compaction(workspace, store, attempt);
             List<Rewrite.Swap> swaps = new ArrayList<>();
-            layout.parts().forEach((part, live) -> CompactionPolicy.inlineRuns(live).forEach(run -> swaps.add(compaction.merge(run, newest(before.live(part))))));
+            layout.parts()
+                    .forEach((part, live) -> CompactionPolicy.inlineRuns(live)
+                            .forEach(run -> swaps.add(compaction.merge(run, newest(before.live(part))))));
             Stream.of(layout.history(), layout.restated())
                     .map(past -> Lists.filter(past, Slice::isInline))
                     .filter(run -> !run.isEmpty())

@@ -134,9 +134,12 @@ final class Compaction {
     }
 
     private DataFile written(Plan inOrder, List<Integer> fields, RowSet rows) {
-        int rowGroup = rows.slices().get(0).retired() == 0 ? store.tuning().rowGroupRows()
+        int rowGroup = rows.slices().get(0).retired() == 0
+                ? store.tuning().rowGroupRows()
                 : Math.min(HISTORY_ROW_GROUP, store.tuning().rowGroupRows());
-        return counted(writer.files(BatchQuery.of(workspace, inOrder, fields).orElseThrow(), true, rowGroup), rows.rows())
+        return counted(
+                        writer.files(BatchQuery.of(workspace, inOrder, fields).orElseThrow(), true, rowGroup),
+                        rows.rows())
                 .get(0);
     }
 

@@ -73,7 +73,7 @@ public final class DecodedFiles {
             this.group = group;
         }
 
-                Path file() {
+        Path file() {
             return place.file();
         }
 
@@ -111,16 +111,25 @@ public final class DecodedFiles {
                 return;
             }
             Set<Integer> ids = Set.copyOf(Lists.flatMap(
-                    missing, each -> each.field() > 0 ? List.of(each.field(), StoredTimes.nanosField(each.field())) : List.of(each.field())));
+                    missing,
+                    each -> each.field() > 0
+                            ? List.of(each.field(), StoredTimes.nanosField(each.field()))
+                            : List.of(each.field())));
             Map<Integer, StoredType> types = new TreeMap<>(Maps.filterKeys(stored, ids::contains));
             long rows = group.rows().rows();
             workspace.borrow(List.of(place.file()));
             String sql = "SELECT "
-                    + Lists.join(", ", types.entrySet(), column -> "CAST(" + Sql.field(column.getKey()) + " AS " + column.getValue().physical() + ")")
+                    + Lists.join(
+                            ", ",
+                            types.entrySet(),
+                            column -> "CAST(" + Sql.field(column.getKey()) + " AS "
+                                    + column.getValue().physical() + ")")
                     + " FROM read_parquet(" + Sql.path(place.file().toString())
                     + ", hive_partitioning = false) WHERE file_row_number BETWEEN " + place.firstRow() + " AND "
                     + (place.firstRow() + rows - 1);
-            RowBatch batch = new BatchQuery(sql, types).read(workspace, (int) rows, BUDGET / 16).orElse(null);
+            RowBatch batch = new BatchQuery(sql, types)
+                    .read(workspace, (int) rows, BUDGET / 16)
+                    .orElse(null);
             if (batch == null || batch.rows() != rows) {
                 tooLong = true;
                 throw BeyondInline.size();
@@ -160,7 +169,9 @@ public final class DecodedFiles {
     private static long weight(Object value) {
         return value instanceof Page page
                 ? page.bytes.get()
-                : Lists.sum(((Footer) value).groups(), group -> (long) ENTRY_BYTES * group.rows().columns().size());
+                : Lists.sum(
+                        ((Footer) value).groups(),
+                        group -> (long) ENTRY_BYTES * group.rows().columns().size());
     }
 
     /** About how much of the heap it takes. */

@@ -89,7 +89,8 @@ public final class EditWriter implements AutoCloseable {
             return List.of();
         }
         RowBatch batch = tryBatch
-                ? query.read(workspace, fragments.tuning().inlineRows(), draft.room()).orElse(null)
+                ? query.read(workspace, fragments.tuning().inlineRows(), draft.room())
+                        .orElse(null)
                 : null;
         if (batch == null) {
             return List.copyOf(fragments.files(query, atMost <= ONE_FILE));

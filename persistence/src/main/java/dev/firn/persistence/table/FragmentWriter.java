@@ -26,14 +26,13 @@ record FragmentWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) 
     /** A dictionary is abandoned once it holds one value for every this many rows. That saves a sixth of a write. */
     private static final int ROWS_A_DICTIONARY_VALUE = 30;
 
-    
-
     /** One file of a batch that has rows. */
     DataFile file(RowBatch batch) {
         return BatchTransfer.scanOnce(
                         workspace.duckDb(),
                         batch,
-                        stream -> files(new BatchQuery("FROM " + stream, batch.schema().types()), true))
+                        stream -> files(
+                                new BatchQuery("FROM " + stream, batch.schema().types()), true))
                 .get(0);
     }
 
@@ -48,8 +47,7 @@ record FragmentWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) 
                 ? Sql.text(attempt.folder().resolve(name + ".parquet").toString()) + " (USE_TMP_FILE false"
                 : Sql.text(attempt.folder().toString()) + " (OVERWRITE_OR_IGNORE, FILENAME_PATTERN '" + name
                         + "-{i}', ROW_GROUPS_PER_FILE " + tuning.rowGroupsPerFile();
-        String copy =
-                "COPY (" + rows.sql() + ") TO " + target + ", " + format(rows, rowGroupRows) + ", RETURN_STATS)";
+        String copy = "COPY (" + rows.sql() + ") TO " + target + ", " + format(rows, rowGroupRows) + ", RETURN_STATS)";
         return workspace.duckDb().query(copy, result -> {
             List<DataFile> files = new ArrayList<>();
             while (result.next()) {

@@ -43,18 +43,20 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
         List<DecodedFiles.@Nullable Page> pages = new ArrayList<>();
         boolean decoded = true;
         for (Chosen each : chosen) {
-            DecodedFiles.Page page = each.group() == null ? null : store.decoded().page(rows.table(), each.group());
+            DecodedFiles.Page page =
+                    each.group() == null ? null : store.decoded().page(rows.table(), each.group());
             decoded &= page == null || page.ask(scan);
             pages.add(page);
         }
         if (!decoded) {
             throw new BeyondInline("files that are not cached");
         }
-                // A damaged file is an error whether or not its rows happen to be cached.
+        // A damaged file is an error whether or not its rows happen to be cached.
         workspace.borrow(Lists.distinct(Lists.mapNonNull(pages, page -> page == null ? null : page.file())));
         count(chosen, counter);
 
-        return Lists.generate(chosen.size(), i -> rowsOf(chosen.get(i), pages.get(i)).within(rows, store.folders()));
+        return Lists.generate(
+                chosen.size(), i -> rowsOf(chosen.get(i), pages.get(i)).within(rows, store.folders()));
     }
 
     private List<Chosen> choose(RowSetSource.Finder finder) {
@@ -62,7 +64,9 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
             throw BeyondInline.size();
         }
         List<Slice> slices = Lists.filter(rows.slices(), slice -> new Pruning(scan, slice).mayHold(condition));
-        if (Lists.filter(slices, slice -> slice.fragment().rows() > DecodedFiles.SMALL_FILE).size() > MOST_LARGE_FILES) {
+        if (Lists.filter(slices, slice -> slice.fragment().rows() > DecodedFiles.SMALL_FILE)
+                        .size()
+                > MOST_LARGE_FILES) {
             throw BeyondInline.size();
         }
         List<Chosen> chosen = new ArrayList<>();
@@ -103,7 +107,11 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
         if (page == null) {
             RowBatch batch = ((InlineRows) slice.fragment()).batch();
             return new SliceRows(
-                    scan, slice, 0, batch.rows(), (field, type, some) -> VectorDecoder.decode(batch, field, type, some));
+                    scan,
+                    slice,
+                    0,
+                    batch.rows(),
+                    (field, type, some) -> VectorDecoder.decode(batch, field, type, some));
         }
         return new SliceRows(
                 scan, slice, requireNonNull(chosen.group()).firstRow(), (int) chosen.rows(), (field, type, some) -> {

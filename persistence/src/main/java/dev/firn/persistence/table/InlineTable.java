@@ -51,7 +51,10 @@ final class InlineTable {
     static String of(Workspace workspace, BatchSchema schema, List<Slice> slices) {
         return workspace.once(
                 slices,
-                () -> BatchTransfer.write(workspace.duckDb(), schema, List.of(joined(schema, slices)).iterator()));
+                () -> BatchTransfer.write(
+                        workspace.duckDb(),
+                        schema,
+                        List.of(joined(schema, slices)).iterator()));
     }
 
     /** Whether one table holds all the slices, in their order. */
@@ -69,10 +72,11 @@ final class InlineTable {
 
     /** Runs work that scans such slices exactly once, and so needs no copy of them in DuckDB. */
     static <T> T streamed(Workspace workspace, List<Slice> slices, Supplier<T> work) {
-        return BatchTransfer.scanOnce(workspace.duckDb(), joined(shape(slices.get(0)).schema(), slices), stream -> {
-            workspace.once(slices, () -> stream);
-            return work.get();
-        });
+        return BatchTransfer.scanOnce(
+                workspace.duckDb(), joined(shape(slices.get(0)).schema(), slices), stream -> {
+                    workspace.once(slices, () -> stream);
+                    return work.get();
+                });
     }
 
     private static RowBatch joined(BatchSchema schema, List<Slice> slices) {
@@ -99,7 +103,8 @@ final class InlineTable {
         if (!slice.fragment().stores(Plan.Scan.POSITION)) {
             all.addAll(Plan.Scan.POSITION, LongVector.counting(slice.first() + from, until - from));
         }
-        all.addAll(Plan.Scan.RETIRED, Vectors.constant(BigDecimal.valueOf(slice.retired()), SqlType.COUNT, until - from));
+        all.addAll(
+                Plan.Scan.RETIRED, Vectors.constant(BigDecimal.valueOf(slice.retired()), SqlType.COUNT, until - from));
     }
 
     /** A table of positions. */

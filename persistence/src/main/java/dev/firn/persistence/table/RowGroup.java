@@ -51,7 +51,10 @@ record RowGroup(long firstRow, DataFile rows) {
                 List<String> path = chunk.getMeta_data().getPath_in_schema();
                 Integer field = path.size() == 1 ? fields.get(path.get(0)) : null;
                 if (field != null && chunk.getMeta_data().isSetStatistics()) {
-                    ranges.compute(field, (same, all) -> narrowed(requireNonNull(all), chunk.getMeta_data().getStatistics()));
+                    ranges.compute(
+                            field,
+                            (same, all) -> narrowed(
+                                    requireNonNull(all), chunk.getMeta_data().getStatistics()));
                 }
             }
             groups.add(new RowGroup(first, new DataFile(file.name(), rows, file.bytes(), ranges, file.ordered())));
@@ -67,7 +70,7 @@ record RowGroup(long firstRow, DataFile rows) {
     }
 
     private static @Nullable Object bound(byte @Nullable [] bytes, StoredType type) {
-                int needed = switch (type.kind()) {
+        int needed = switch (type.kind()) {
             case TEXT -> 0;
             case DECIMAL38 -> 1;
             case DATE -> Integer.BYTES;

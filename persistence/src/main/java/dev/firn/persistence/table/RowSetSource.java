@@ -50,8 +50,6 @@ final class RowSetSource implements ScanSource {
             long shift,
             @Nullable Slice alone) {}
 
-    
-
     private final Workspace workspace;
     private final TableStore store;
     private final TableFolders folders;
@@ -133,7 +131,8 @@ final class RowSetSource implements ScanSource {
         Map<InlineTable.Shape, List<Slice>> alike = new LinkedHashMap<>();
         for (Slice slice : rows.slices()) {
             if (slice.isInline()) {
-                alike.computeIfAbsent(InlineTable.shape(slice), shape -> new ArrayList<>()).add(slice);
+                alike.computeIfAbsent(InlineTable.shape(slice), shape -> new ArrayList<>())
+                        .add(slice);
             }
         }
         alike.values()

@@ -73,16 +73,18 @@ record SearchIndex(List<Group> groups) {
 
     private static Deque<Long> groupSizes(Workspace workspace, Path file) {
         workspace.borrow(List.of(file));
-        return workspace.duckDb().query(
-                "SELECT DISTINCT row_group_id, row_group_num_rows FROM parquet_metadata(" + Sql.path(file.toString())
-                        + ") ORDER BY 1",
-                result -> {
-                    Deque<Long> sizes = new ArrayDeque<>();
-                    while (result.next()) {
-                        sizes.add(result.getLong(2));
-                    }
-                    return sizes;
-                });
+        return workspace
+                .duckDb()
+                .query(
+                        "SELECT DISTINCT row_group_id, row_group_num_rows FROM parquet_metadata("
+                                + Sql.path(file.toString()) + ") ORDER BY 1",
+                        result -> {
+                            Deque<Long> sizes = new ArrayDeque<>();
+                            while (result.next()) {
+                                sizes.add(result.getLong(2));
+                            }
+                            return sizes;
+                        });
     }
 
     private static final class Builder {

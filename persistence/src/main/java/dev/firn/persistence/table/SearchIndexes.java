@@ -77,7 +77,8 @@ public final class SearchIndexes implements AutoCloseable {
         workspace.attach(
                 source,
                 new RowSetSource(
-                        workspace, tables,
+                        workspace,
+                        tables,
                         tables.rows(version),
                         counter,
                         (file, scan, condition) -> narrow(version.table(), file, searched, scan, condition)));

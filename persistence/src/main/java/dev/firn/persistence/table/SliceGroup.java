@@ -119,7 +119,8 @@ record SliceGroup(RowSet rows, @Nullable String range) {
 
     private String stored(int field, SqlType type, Width width) {
         StoredType stored = sample().fragment().types().get(field);
-        boolean hasNanos = rows.slices().stream().anyMatch(slice -> slice.fragment().hasNanos(field));
+        boolean hasNanos =
+                rows.slices().stream().anyMatch(slice -> slice.fragment().hasNanos(field));
         return stored == null
                 ? "CAST(NULL AS " + width.physical(type) + ")"
                 : stored.read("d", field, type, width, hasNanos);

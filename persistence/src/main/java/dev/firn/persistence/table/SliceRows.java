@@ -47,7 +47,8 @@ final class SliceRows extends LazyRows {
 
     @Override
     public LazyRows take(int[] places) {
-        return new SliceRows(scan, slice, firstRow, places.length, stored, rows == null ? places : composed(rows, places));
+        return new SliceRows(
+                scan, slice, firstRow, places.length, stored, rows == null ? places : composed(rows, places));
     }
 
     @Override

@@ -168,7 +168,8 @@ public final class TableStore {
      * @param rows of the Java values that {@link SqlType.Kind} names, with one for each field
      */
     public Optional<Edit> insert(String table, List<Field> fields, List<List<@Nullable Object>> rows) {
-        if (rows.size() > tuning.inlineRows() || Lists.sum(rows, row -> Lists.sum(row, ObjectVector::length)) > Edit.MAX_ROW_BYTES) {
+        if (rows.size() > tuning.inlineRows()
+                || Lists.sum(rows, row -> Lists.sum(row, ObjectVector::length)) > Edit.MAX_ROW_BYTES) {
             return Optional.empty();
         }
         try (EditDraft draft = new EditDraft(folders.begin(table))) {

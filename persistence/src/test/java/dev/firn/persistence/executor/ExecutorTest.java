@@ -138,10 +138,14 @@ class ExecutorTest {
     void aLargeTableIsNotGroupedBeforeItsJoinToAChange(@TempDir Path folder) {
         try (Executor executor = new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), MEMORY, 1))) {
             String plan = executor.run(Executor.Size.LARGE, new Cancellation(), workspace -> {
-                workspace.duckDb().execute(
-                        "CREATE TEMP TABLE lines AS SELECT range AS id, range % 100000 AS k, range % 7 AS v FROM range(500000)");
-                workspace.duckDb().execute(
-                        "CREATE TEMP TABLE change AS SELECT range AS k, range % 2 AS g, 1::BIGINT AS w FROM range(100)");
+                workspace
+                        .duckDb()
+                        .execute(
+                                "CREATE TEMP TABLE lines AS SELECT range AS id, range % 100000 AS k, range % 7 AS v FROM range(500000)");
+                workspace
+                        .duckDb()
+                        .execute(
+                                "CREATE TEMP TABLE change AS SELECT range AS k, range % 2 AS g, 1::BIGINT AS w FROM range(100)");
                 return text(
                         workspace,
                         "EXPLAIN (FORMAT json) SELECT g, id, v, sum(w) FROM change JOIN lines USING (k) GROUP BY ALL",

@@ -134,7 +134,7 @@ class JavaFormsTest {
                                 "2 years",
                                 call.values().oneIn(2)),
                         call.values().anyType().kind())));
-                for (Plan.Join.Kind kind : Plan.Join.Kind.values()) {
+        for (Plan.Join.Kind kind : Plan.Join.Kind.values()) {
             subjects.add(new Subject(kind + " JOIN", 6, call -> call.join(kind)));
         }
         subjects.add(new Subject("GROUP BY", 6, RandomCall::groups));
@@ -262,9 +262,11 @@ class JavaFormsTest {
         /** Calls of one shape differ only in their numbers and in how their arguments are computed. */
         private static String shape(Plan plan) {
             StringBuilder shape = new StringBuilder();
-                        for (Plan operator : Lists.filter(Plans.operators(plan), each -> !(each instanceof Plan.Values))) {
+            for (Plan operator : Lists.filter(Plans.operators(plan), each -> !(each instanceof Plan.Values))) {
                 if (operator instanceof Plan.Join || operator instanceof Plan.Sort) {
-                    shape.append(Lists.map(operator.inputs().get(0).columns(), column -> column.type().kind()));
+                    shape.append(Lists.map(
+                            operator.inputs().get(0).columns(),
+                            column -> column.type().kind()));
                 }
 
                 for (Expr expr : Plans.expressions(operator)) {

@@ -187,7 +187,7 @@ final class RandomCall {
                 input -> TableFunctions.apply(context, name, arguments, input).plan(), columns, rows);
     }
 
-        /** The rows with themselves, on a key of any type and sometimes on more. */
+    /** The rows with themselves, on a key of any type and sometimes on more. */
     Drawn join(Plan.Join.Kind kind) {
         Column left = column(usual, "x");
         Column right = column(values.oneIn(2) ? usual : values.type(usual.kind()), "y");
@@ -219,8 +219,8 @@ final class RandomCall {
 
     /** A stretch of the rows in some order. */
     Drawn page() {
-        List<SortKey> order = List.of(
-                sortKey(column(SqlType.BOOLEAN, "part")), sortKey(column(usual, "x")), SortKey.ascending(id));
+        List<SortKey> order =
+                List.of(sortKey(column(SqlType.BOOLEAN, "part")), sortKey(column(usual, "x")), SortKey.ascending(id));
         int offset = values.random().nextInt(ROWS / 2);
         return new Drawn(input -> new Plan.Sort(input, order, offset, ROWS / 4L), columns, rows);
     }

@@ -151,8 +151,11 @@ class SearchIndexesTest {
         return run(workspace -> {
             indexes.attach(workspace, source, version, searched, new ReadCounter());
             Plan lookup = new Plan.Filter(scan, condition);
-            String profile = workspace.duckDb().query(
-                    "EXPLAIN ANALYZE " + workspace.prepare(lookup), result -> result.next() ? result.getString(2) : "");
+            String profile = workspace
+                    .duckDb()
+                    .query(
+                            "EXPLAIN ANALYZE " + workspace.prepare(lookup),
+                            result -> result.next() ? result.getString(2) : "");
             long groups = Pattern.compile("Row Groups Scanned: (\\d+)")
                     .matcher(profile)
                     .results()

@@ -153,11 +153,12 @@ class TableHistoryTest extends StoredTableTest {
 
         String profile = run(
                 version,
-                w -> w.duckDb().query(
-                        "EXPLAIN ANALYZE "
-                                + w.prepare(change.rows(
-                                        w, withRowId(), Column.fresh("W", SqlType.COUNT), new ReadCounter())),
-                        result -> result.next() ? result.getString(2) : ""));
+                w -> w.duckDb()
+                        .query(
+                                "EXPLAIN ANALYZE "
+                                        + w.prepare(change.rows(
+                                                w, withRowId(), Column.fresh("W", SqlType.COUNT), new ReadCounter())),
+                                result -> result.next() ? result.getString(2) : ""));
 
         assertThat(live()).hasSize(1);
         assertThat(profile).containsPattern("Row Groups Scanned: 1\\b");

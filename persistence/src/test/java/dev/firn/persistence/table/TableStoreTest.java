@@ -84,11 +84,20 @@ class TableStoreTest extends StoredTableTest {
             commit(run(
                     version,
                     w -> store.insert(
-                            w, table, fields, Plan.Scan.of(w.attach(new SpoolSource(w, List.of(Spool.of(fields, List.of(values))))), fields))));
+                            w,
+                            table,
+                            fields,
+                            Plan.Scan.of(
+                                    w.attach(new SpoolSource(w, List.of(Spool.of(fields, List.of(values))))),
+                                    fields))));
             commit(run(
                     version,
                     w -> store.insert(
-                            w, table, fields, Plan.Scan.of(w.attach(new SpoolSource(w, List.of(Spool.of(fields, List.of(nulls))))), fields))));
+                            w,
+                            table,
+                            fields,
+                            Plan.Scan.of(
+                                    w.attach(new SpoolSource(w, List.of(Spool.of(fields, List.of(nulls))))), fields))));
         }
         assertThat(rows(version, w -> scan)).hasSize(6).containsOnly(values, nulls);
         Column weight = Column.fresh("W", SqlType.COUNT);
@@ -325,7 +334,12 @@ class TableStoreTest extends StoredTableTest {
                 .mapToObj(i -> List.<Object>of(number(i % 2 == 0 ? Long.MAX_VALUE - i : -Long.MAX_VALUE + i), i / -3.0))
                 .toList();
         commit(run(
-                version, w -> store.insert(w, table, fields, Plan.Scan.of(w.attach(new SpoolSource(w, List.of(Spool.of(fields, given)))), fields))));
+                version,
+                w -> store.insert(
+                        w,
+                        table,
+                        fields,
+                        Plan.Scan.of(w.attach(new SpoolSource(w, List.of(Spool.of(fields, given)))), fields))));
 
         assertThat(rows(version, w -> Plan.Scan.of(source, fields))).isEqualTo(given);
     }

@@ -123,6 +123,4 @@ final class KeyValues {
                         false,
                         Boolean.TRUE.equals(row.get(3 * i + 2))));
     }
-
-    
 }

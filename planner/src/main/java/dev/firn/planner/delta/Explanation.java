@@ -22,7 +22,8 @@ public final class Explanation {
      * @param part its hidden table, if it has one
      * @param needDuckDb its functions and constructs that have no Java form
      */
-    public record Line(String operator, String strategy, OptionalInt part, String costlyWhen, List<String> needDuckDb) {}
+    public record Line(
+            String operator, String strategy, OptionalInt part, String costlyWhen, List<String> needDuckDb) {}
 
     private final List<Line> lines = new ArrayList<>();
     private final Set<Rule> shown = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -37,13 +38,13 @@ public final class Explanation {
                     "Recomputed on every refresh. " + obstacle.reason(),
                     OptionalInt.empty(),
                     "Always. " + obstacle.wayOut() + ".",
- JavaForms.missing(query.recompute().rows())));
+                    JavaForms.missing(query.recompute().rows())));
         }
         Explanation explanation = new Explanation();
         explanation.add(query.root(), 0);
         query.clockRecomputeReason(Instant.EPOCH, Instant.EPOCH.plus(Duration.ofDays(2)))
-                .ifPresent(reason ->
-                        explanation.lines.add(new Line("Clock", "Forces a recompute", OptionalInt.empty(), reason, List.of())));
+                .ifPresent(reason -> explanation.lines.add(
+                        new Line("Clock", "Forces a recompute", OptionalInt.empty(), reason, List.of())));
         return explanation.lines;
     }
 
@@ -52,7 +53,12 @@ public final class Explanation {
         OptionalInt part =
                 rule.state().map(table -> OptionalInt.of(table.part())).orElse(OptionalInt.empty());
         Plan alone = rule.over(Lists.map(rule.inputs(), input -> new Plan.Values(input.columns(), List.of())));
-        lines.add(new Line("  ".repeat(depth) + description.operator(), description.strategy(), part, description.costlyWhen(), JavaForms.missing(alone)));
+        lines.add(new Line(
+                "  ".repeat(depth) + description.operator(),
+                description.strategy(),
+                part,
+                description.costlyWhen(),
+                JavaForms.missing(alone)));
         if (shown.add(rule)) {
             rule.inputs().forEach(input -> add(input, depth + 1));
         }

@@ -45,7 +45,9 @@ final class ColumnTests {
         int count = hint.ranges().size();
         Object least = hint.ranges().firstKey();
         SqlType type = least instanceof BigDecimal number
-                ? SqlType.number(SqlType.MAX_DIGITS, Math.max(number.scale(), column.type().scale()))
+                ? SqlType.number(
+                        SqlType.MAX_DIGITS,
+                        Math.max(number.scale(), column.type().scale()))
                 : column.type();
         VectorWriter starts = new VectorWriter(type, count);
         VectorWriter ends = new VectorWriter(type, count);

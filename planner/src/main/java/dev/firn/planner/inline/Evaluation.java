@@ -39,7 +39,8 @@ final class Evaluation {
             return LogicForms.evaluate(logic, call, rows);
         }
         if (operation instanceof RangeHint hint) {
-            return LogicForms.truths(rows.size(), ColumnTests.among(hint, evaluate(call.args().get(0), rows)));
+            return LogicForms.truths(
+                    rows.size(), ColumnTests.among(hint, evaluate(call.args().get(0), rows)));
         }
         JavaForm form = operation.javaForm();
         if (form != null) {

@@ -45,8 +45,8 @@ final class HashJoin {
         List<ColumnVector> sought = new ArrayList<>();
         List<ColumnVector> keys = new ArrayList<>();
         for (Equality equality : equalities) {
-            List<ColumnVector> both = Vectors.aligned(
-                    List.of(Evaluation.evaluate(equality.known(), left), Evaluation.evaluate(equality.target(), right)));
+            List<ColumnVector> both = Vectors.aligned(List.of(
+                    Evaluation.evaluate(equality.known(), left), Evaluation.evaluate(equality.target(), right)));
             sought.add(both.get(0));
             keys.add(both.get(1));
         }

@@ -103,7 +103,9 @@ public final class InlineExecutor {
     /** The terms that cannot fail go first, since they alone may see a row that has been removed. */
     private LazyRows scan(Plan.Scan scan, List<Expr> terms, List<KeyHint> hints) {
         List<Expr> all = terms;
-        if (!hints.isEmpty() && host.rows(scan) > Math.min(FEW_ROWS, mostRows) && terms.stream().noneMatch(InlineExecutor::isHint)) {
+        if (!hints.isEmpty()
+                && host.rows(scan) > Math.min(FEW_ROWS, mostRows)
+                && terms.stream().noneMatch(InlineExecutor::isHint)) {
             all = Lists.concat(Lists.map(hints, KeyHint::condition), terms);
         }
         List<Expr> safe = Lists.filter(all, InlineExecutor::cannotFail);
@@ -159,7 +161,8 @@ public final class InlineExecutor {
             return rows;
         }
         Expr rest = Logic.all(Lists.minus(terms, covered));
-        LongVector truths = (LongVector) Vectors.as(delegated(List.of(rest), rows).get(0), SqlType.BOOLEAN);
+        LongVector truths =
+                (LongVector) Vectors.as(delegated(List.of(rest), rows).get(0), SqlType.BOOLEAN);
         return rows.only(Vectors.where(rows.size(), truths::isTrue));
     }
 
@@ -198,7 +201,8 @@ public final class InlineExecutor {
             if (value == null && place < 0) {
                 return null;
             }
-            return Vectors.as(value == null ? computed.get().get(place) : Evaluation.evaluate(value, input), column.type());
+            return Vectors.as(
+                    value == null ? computed.get().get(place) : Evaluation.evaluate(value, input), column.type());
         });
     }
 
@@ -269,7 +273,8 @@ public final class InlineExecutor {
         LazyRows input = rows(window.input(), List.of());
         return LazyRows.of(
                         input.size(),
-                        column -> Lists.find(window.calls(), call -> call.column().equals(column))
+                        column -> Lists.find(
+                                        window.calls(), call -> call.column().equals(column))
                                 .map(call -> Windowing.compute((Expr.Windowed) call.value(), input))
                                 .orElse(null))
                 .beside(input);

@@ -33,8 +33,10 @@ record KeyHint(Column column, SqlType type, Supplier<List<Object>> values) {
                 term -> Lookup.of(term)
                         .filter(lookup -> lookup.values().stream()
                                 .allMatch(value -> !(value instanceof BigDecimal number)
-                                        || number.scale() == lookup.column().type().scale()))
-                        .map(lookup -> new KeyHint(lookup.column(), lookup.column().type(), lookup::values))
+                                        || number.scale()
+                                                == lookup.column().type().scale()))
+                        .map(lookup ->
+                                new KeyHint(lookup.column(), lookup.column().type(), lookup::values))
                         .orElse(null));
     }
 

@@ -100,7 +100,8 @@ final class LogicForms {
             return connect(Lists.map(candidates, candidate -> Logic.EQUAL.of(args.get(0), candidate)), rows, true);
         }
         List<ColumnVector> all = Vectors.aligned(Lists.plus(
-                Evaluation.evaluate(candidates, LazyRows.of(1, column -> null)), Evaluation.evaluate(args.get(0), rows)));
+                Evaluation.evaluate(candidates, LazyRows.of(1, column -> null)),
+                Evaluation.evaluate(args.get(0), rows)));
         ColumnVector values = Lists.last(all);
         List<ColumnVector> both =
                 Vectors.aligned(List.of(values, Vectors.concat(values.type(), all.subList(0, candidates.size()))));

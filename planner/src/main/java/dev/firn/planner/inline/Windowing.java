@@ -92,7 +92,8 @@ final class Windowing {
             case UNBOUNDED_PRECEDING -> 0;
             case PRECEDING -> Math.max(0, current - bound.offset().intValueExact());
             case CURRENT_ROW -> current;
-            case FOLLOWING -> Math.min(size, Math.addExact(current, bound.offset().intValueExact()));
+            case FOLLOWING ->
+                Math.min(size, Math.addExact(current, bound.offset().intValueExact()));
             case UNBOUNDED_FOLLOWING -> size;
         };
     }

@@ -24,7 +24,8 @@ import java.util.Set;
 final class SubqueryJoins {
     private static final InternalOperation TWO_ROWS = new InternalOperation(
             "more than one row",
-            Sql.raise(ErrorCode.SUBQUERY_ROWS, Sql.text("Single-row subquery returns more than one row.")), JavaForm.FAILING);
+            Sql.raise(ErrorCode.SUBQUERY_ROWS, Sql.text("Single-row subquery returns more than one row.")),
+            JavaForm.FAILING);
 
     private final Plan input;
     private Plan joined;

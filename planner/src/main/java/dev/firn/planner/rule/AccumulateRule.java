@@ -32,7 +32,9 @@ import java.util.Optional;
  */
 public final class AccumulateRule extends StatefulRule {
     private static final InternalOperation BELOW_ZERO = new InternalOperation(
-            "broken count", Sql.raise(ErrorCode.ROW_ID_CHECK, Sql.text("More rows left a group than it had.")), JavaForm.FAILING);
+            "broken count",
+            Sql.raise(ErrorCode.ROW_ID_CHECK, Sql.text("More rows left a group than it had.")),
+            JavaForm.FAILING);
     private static final Expr.Literal ZERO = Expr.Literal.count(0);
 
     private final List<Column> groups;

@@ -102,7 +102,9 @@ public final class ObjectVector implements ColumnVector {
     public int compare(int row, ColumnVector other, int otherRow) {
         Object own = requireNonNull(values[row]);
         Object that = requireNonNull(other.get(otherRow));
-        return own instanceof byte[] bytes ? Arrays.compareUnsigned(bytes, (byte[]) that) : ValueOrder.compare(own, that);
+        return own instanceof byte[] bytes
+                ? Arrays.compareUnsigned(bytes, (byte[]) that)
+                : ValueOrder.compare(own, that);
     }
 
     @Override

@@ -36,7 +36,8 @@ public final class VectorWriter {
         if (given == null) {
             return;
         }
-        Object value = given instanceof BigDecimal number ? number.setScale(type.scale(), RoundingMode.UNNECESSARY) : given;
+        Object value =
+                given instanceof BigDecimal number ? number.setScale(type.scale(), RoundingMode.UNNECESSARY) : given;
         if (objects == null && Units.hold(value)) {
             setUnits(row, Units.of(value));
             return;

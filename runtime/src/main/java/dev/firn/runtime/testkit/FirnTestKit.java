@@ -75,14 +75,13 @@ public final class FirnTestKit implements AutoCloseable {
         return instance;
     }
 
-        Engine engine() {
+    Engine engine() {
         return requireNonNull(instance).engine();
     }
 
     private void awaitIdle() {
         engine().scrub().awaitIdle();
         engine().node().awaitIdle();
-
     }
 
     /** For more connections, and for the actor. It is a new one after a {@link #restart}. */

@@ -99,21 +99,23 @@ final class ConversionCheck {
         String ranked =
                 "SELECT *, row_number() OVER (PARTITION BY f1 ORDER BY f2) AS place, count(*) OVER (PARTITION BY f1) AS total FROM ("
                         + table + ")";
-        workspace.duckDb().query("FROM (" + ranked + ") WHERE place <= " + tally.kept() + " ORDER BY f1, f2", result -> {
-            while (result.next()) {
-                int file = result.getInt("f1");
-                long row = result.getLong("f2");
-                int place = result.getInt("f4");
-                Field column = load.columns().get(place);
-                Problem problem = conversion.problem(column, result.getString("f5"), row);
-                tally.fault(
-                        new RecordError(file, row, result.getLong("f3"), field(place), column.name(), problem, null));
-                if (result.getLong("place") == tally.kept()) {
-                    tally.moreFaults(file, result.getLong("total") - tally.kept());
-                }
-            }
-            return true;
-        });
+        workspace
+                .duckDb()
+                .query("FROM (" + ranked + ") WHERE place <= " + tally.kept() + " ORDER BY f1, f2", result -> {
+                    while (result.next()) {
+                        int file = result.getInt("f1");
+                        long row = result.getLong("f2");
+                        int place = result.getInt("f4");
+                        Field column = load.columns().get(place);
+                        Problem problem = conversion.problem(column, result.getString("f5"), row);
+                        tally.fault(new RecordError(
+                                file, row, result.getLong("f3"), field(place), column.name(), problem, null));
+                        if (result.getLong("place") == tally.kept()) {
+                            tally.moreFaults(file, result.getLong("total") - tally.kept());
+                        }
+                    }
+                    return true;
+                });
     }
 
     /** Only a plain CSV load has a field for each column. */
@@ -146,7 +148,8 @@ final class ConversionCheck {
         } else if (problem != null) {
             String where = " FROM " + ((Source.Scratch) table.source()).relation() + " WHERE f1 = " + file
                     + " AND f2 = " + from;
-            long line = workspace.duckDb().query("SELECT max(f3)" + where, result -> result.next() ? result.getLong(1) : 0);
+            long line =
+                    workspace.duckDb().query("SELECT max(f3)" + where, result -> result.next() ? result.getLong(1) : 0);
             tally.fault(new RecordError(file, from, line, 0, failingColumn(prepared), problem, null));
             workspace.duckDb().execute("DELETE" + where);
             if (++raisingRows > MAX_RAISING_ROWS) {
@@ -169,7 +172,9 @@ final class ConversionCheck {
 
     private @Nullable Problem failure(Plan plan) {
         try {
-            workspace.duckDb().query("SELECT max(hash(COLUMNS(*))) FROM (" + workspace.prepare(plan) + ")", ResultSet::next);
+            workspace
+                    .duckDb()
+                    .query("SELECT max(hash(COLUMNS(*))) FROM (" + workspace.prepare(plan) + ")", ResultSet::next);
             return null;
         } catch (SqlException e) {
             if (!e.code().causedByData()) {

@@ -153,8 +153,7 @@ public record Unloader(Workspace workspace, FileFormat format, FormatOptions opt
                     + name.replace("\"", "\"\"").replace("\0", "") + "\"");
         }
         String sql = "COPY (SELECT " + String.join(", ", items) + " FROM " + stored.relation() + ") TO "
-                + Sql.text(
-                        workspace.scratchFile().toString())
+                + Sql.text(workspace.scratchFile().toString())
                 + " (FORMAT parquet, RETURN_STATS, COMPRESSION "
                 + (format.compressesParquet() ? "snappy" : "uncompressed")
                 + (single ? "" : ", FILE_SIZE_BYTES " + limit) + ")";

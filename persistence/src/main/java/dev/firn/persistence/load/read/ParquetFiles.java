@@ -79,18 +79,21 @@ final class ParquetFiles {
         paths.put(file, schema.needsCopy() ? copy(file, schema) : pass.reachable(file));
         String from = reader(List.of(file));
         try {
-            List<ParquetSchema.Column> columns = pass.workspace().duckDb().query("DESCRIBE SELECT * FROM " + from, result -> {
-                List<String> names = new ArrayList<>();
-                List<String> types = new ArrayList<>();
-                while (result.next()) {
-                    names.add(result.getString("column_name"));
-                    types.add(result.getString("column_type"));
-                }
-                return schema.columns(names, types);
-            });
+            List<ParquetSchema.Column> columns = pass.workspace()
+                    .duckDb()
+                    .query("DESCRIBE SELECT * FROM " + from, result -> {
+                        List<String> names = new ArrayList<>();
+                        List<String> types = new ArrayList<>();
+                        while (result.next()) {
+                            names.add(result.getString("column_name"));
+                            types.add(result.getString("column_type"));
+                        }
+                        return schema.columns(names, types);
+                    });
             // A numbered read is the careful one: it also finds damage that the footer does not show.
             String check = pass.numbered() ? ", max(hash(COLUMNS(*)))" : "";
-            long rows = pass.workspace().duckDb()
+            long rows = pass.workspace()
+                    .duckDb()
                     .query(
                             "SELECT count(*)" + check + " FROM " + from,
                             result -> result.next() ? result.getLong(1) : 0);

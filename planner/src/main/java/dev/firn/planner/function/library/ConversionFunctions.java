@@ -21,18 +21,14 @@ import java.util.stream.IntStream;
 /** The TO_ functions, which are casts that can take a format model, and their TRY_ forms. */
 final class ConversionFunctions {
     private static final SqlType EPOCH_COUNT = SqlType.number(SqlType.MAX_DIGITS, 9);
-        private static final Kernel FORMAT =
+    private static final Kernel FORMAT =
             Kernel.strict("FORMAT", in -> Values.format(in.get(0), in.types().get(0), in.text(1), in.settings()));
 
     /** DuckDB tells a kernel only the kind of an argument, but a number brings its scale. */
     private static final Kernel FORMAT_FRACTION = Kernel.strict(
-                    "FORMAT_FRACTION",
-                    in -> Values.format(
-                            in.get(0),
-                            SqlType.number(SqlType.MAX_DIGITS, in.number(0).scale()),
-                            in.text(1),
-                            in.settings()));
-
+            "FORMAT_FRACTION",
+            in -> Values.format(
+                    in.get(0), SqlType.number(SqlType.MAX_DIGITS, in.number(0).scale()), in.text(1), in.settings()));
 
     private static final Kernel FROM_EPOCH = Kernel.strict(
             "FROM_EPOCH",
@@ -162,7 +158,8 @@ final class ConversionFunctions {
                 .flatMap(TimeModel::strftime)
                 .map(pattern -> call.with(Timestamps.wall(call.settings(), call.arg(0)), Literals.text(pattern))
                         .sqlOverMicros("strftime($0, $1)", SqlType.TEXT, formatted(call)))
-                .orElseGet(() -> call.java(call.is(0, Kind.NUMBER) && call.type(0).scale() > 0 ? FORMAT_FRACTION : FORMAT, SqlType.TEXT));
+                .orElseGet(() -> call.java(
+                        call.is(0, Kind.NUMBER) && call.type(0).scale() > 0 ? FORMAT_FRACTION : FORMAT, SqlType.TEXT));
     }
 
     /** DuckDB writes the years outside 1 to 9999 in its own way. */

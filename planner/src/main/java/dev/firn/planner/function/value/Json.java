@@ -31,8 +31,6 @@ public final class Json {
     /** SQL's NULL, which only an array can hold. */
     public static final Object UNDEFINED = Null.SQL;
 
-    
-
     private Json() {}
 
     public static Map<String, Object> object() {

@@ -57,7 +57,7 @@ record Explanations(Engine engine, QueryExecutor queries) {
                                         "Read in place of its table",
                                         OptionalInt.empty(),
                                         "Much of the table has changed since the view was last maintained",
- List.of())),
+                                        List.of())),
                         part -> "");
             }
             DynamicTableBinder.checkInputs(plan);
@@ -92,7 +92,11 @@ record Explanations(Engine engine, QueryExecutor queries) {
 
     private static Rows rows(MaintainedQuery query, RefreshMode mode, IntFunction<String> hiddenState) {
         Line whole = new Line(
-                "Whole query", "Recomputed on every refresh. REFRESH_MODE is FULL.", OptionalInt.empty(), "Always.", JavaForms.missing(query.recompute().rows()));
+                "Whole query",
+                "Recomputed on every refresh. REFRESH_MODE is FULL.",
+                OptionalInt.empty(),
+                "Always.",
+                JavaForms.missing(query.recompute().rows()));
         return rows(mode == RefreshMode.FULL ? List.of(whole) : Explanation.of(query), hiddenState);
     }
 

@@ -223,7 +223,8 @@ public final class GraphHistory {
                 MonitoredTables.schedulingState(arguments, suspension, resumedAt),
                 VariantCells.cell(began),
                 current == null ? shape.lagSeconds() : graph.lagSeconds(table).orElse(null),
-                status.flatMap(now -> now.lags().total(node.now(), now.idleUntil())).orElse(null));
+                status.flatMap(now -> now.lags().total(node.now(), now.idleUntil()))
+                        .orElse(null));
         rows.add(new Row(shape.path(), period));
     }
 }

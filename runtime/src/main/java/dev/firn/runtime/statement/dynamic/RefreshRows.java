@@ -160,8 +160,14 @@ public final class RefreshRows {
                 .text("DATABASE_ID", RefreshRows::databaseId)
                 .text("WIDTH", row -> row.work().map(Work::width).orElse(null))
                 .integer("TARGET_LAG_MS", row -> row.refresh.lagSeconds(), TargetLag::millis)
-                .text("EXECUTOR", row -> row.executors().map(ExecutorUse::executor).orElse(null))
-                .integer("DUCKDB_STATEMENTS", row -> row.executors().map(use -> (long) use.statements()).orElse(null))
+                .text(
+                        "EXECUTOR",
+                        row -> row.executors().map(ExecutorUse::executor).orElse(null))
+                .integer(
+                        "DUCKDB_STATEMENTS",
+                        row -> row.executors()
+                                .map(use -> (long) use.statements())
+                                .orElse(null))
                 .text(
                         "DUCKDB_REASON",
                         row -> row.executors()
