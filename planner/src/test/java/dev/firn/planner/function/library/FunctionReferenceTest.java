@@ -19,7 +19,7 @@ class FunctionReferenceTest {
             is NULL when an argument is, unless its line says otherwise or it chooses between values or builds an array or object.
             Every aggregate also takes `OVER (...)`. [Values](values.md) has the types, casts, format models and date parts.
 
-            Small refreshes and statements run [inline](architecture.md), without DuckDB. A function marked "Needs DuckDB" gives the
+            Small refreshes and statements run [inline](architecture.md#two-executors), without DuckDB. A function marked "Needs DuckDB" gives the
             same results, but adds some milliseconds to each of them. `EXPLAIN` names what else in a query needs DuckDB.
 
             This page is generated from the function table:
