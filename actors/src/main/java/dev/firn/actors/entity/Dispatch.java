@@ -23,7 +23,8 @@ public final class Dispatch<P extends Message> {
     private record Conditional(Predicate<Message> answers) implements Consumer<Message> {
         @Override
         public void accept(Message message) {
-            answers.test(message);
+                        boolean unused = answers.test(message);
+
         }
     }
 

@@ -72,7 +72,7 @@ public final class ChainBenchmark extends LoadRun {
             List<TimedInsert> cold = insert(connection, random, rows, warmUp);
             LagReport measured = new LagReport(connection);
             List<TimedInsert> warm = insert(connection, random, rows + cold.size(), seconds);
-            long last = rows + cold.size() + warm.size();
+            long last = (long) rows + cold.size() + warm.size();
             long start = System.nanoTime();
             while (!seen.containsKey(last)) {
                 if (watching.isDone() || secondsSince(start) > 60 + lag / 1e3) {
@@ -136,8 +136,8 @@ public final class ChainBenchmark extends LoadRun {
                 100.0 * delays.stream().filter(delay -> delay <= lag).count() / delays.size(),
                 delays.size(),
                 lag,
-                percentiles.get(50),
-                percentiles.get(97),
-                percentiles.get(100));
+                requireNonNull(percentiles.get(50)),
+                requireNonNull(percentiles.get(97)),
+                requireNonNull(percentiles.get(100)));
     }
 }

@@ -102,10 +102,10 @@ final class VectorBuilder {
             ends[row] = end;
         }
         values = room(values, end - values.position()).position(end);
-        byte[] all = values.array();
+        
         for (int row = 0; row < size; row++) {
             if (encoded[row] != null) {
-                System.arraycopy(encoded[row], 0, all, ends[row] - encoded[row].length, encoded[row].length);
+                values.put(ends[row] - encoded[row].length, encoded[row]);
             }
         }
         offsets = room(offsets, size * Integer.BYTES);

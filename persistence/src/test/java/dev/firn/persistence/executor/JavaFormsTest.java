@@ -329,7 +329,7 @@ class JavaFormsTest {
         }
 
         private void agree(Drawn drawn, List<List<Expr>> rows, List<String> found) {
-            Width width = Width.values()[random.nextInt(Width.values().length)];
+            Width width = List.of(Width.values()).get(random.nextInt(Width.values().length));
             Plan plan = drawn.plan(rows);
             if (!onDuckDb(plan, width).equals(found)) {
                 Plan least = rows.stream()
