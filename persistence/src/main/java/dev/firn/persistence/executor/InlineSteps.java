@@ -21,6 +21,7 @@ import dev.firn.planner.vector.ObjectVector;
 import dev.firn.planner.vector.Units;
 import dev.firn.planner.vector.VectorTable;
 import java.time.DateTimeException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -40,10 +41,15 @@ final class InlineSteps implements InlineHost {
     private final Workspace workspace;
     private final AttachedSources attached;
     private final Set<String> reasons = new LinkedHashSet<>();
+        private final List<Runnable> ifDone = new ArrayList<>();
+    private final InlineExecutor executor;
     private Width width;
+
     private int steps;
 
-    InlineSteps(Workspace workspace, AttachedSources attached, Width width) {
+    InlineSteps(Workspace workspace, AttachedSources attached, int mostRows, Width width) {
+        executor = new InlineExecutor(this, mostRows);
+
         this.width = width;
         this.workspace = workspace;
         this.attached = attached;
@@ -58,10 +64,12 @@ final class InlineSteps implements InlineHost {
             if (workspace.knownRows(plan).orElse(0) > mostRows) {
                 throw BeyondInline.size();
             }
-            VectorTable rows = new InlineExecutor(this, workspace.inlineRows()).run(plan, mostRows);
+            VectorTable rows = executor.run(plan, mostRows);
             // A TRY_ function hides a cancellation as if it were an error on a value.
             workspace.cancellation().check();
-            steps++;
+                        steps++;
+            ifDone.forEach(Runnable::run);
+
             rows.columns().forEach(this::noteWidth);
             return Optional.of(rows);
         } catch (BeyondInline e) {
@@ -77,10 +85,17 @@ final class InlineSteps implements InlineHost {
             throw again;
         } catch (RuntimeException e) {
             LOG.error("The inline executor failed, so DuckDB runs the step", e);
-            note(ExecutorUse.FAULT);
+                        note(ExecutorUse.FAULT);
+        } finally {
+            ifDone.clear();
         }
         return Optional.empty();
     }
+
+    void ifDone(Runnable action) {
+        ifDone.add(action);
+    }
+
 
     private void noteWidth(ColumnVector column) {
         if (column instanceof ObjectVector && Units.exist(column.type())) {

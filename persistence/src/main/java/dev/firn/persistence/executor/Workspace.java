@@ -78,7 +78,7 @@ public final class Workspace implements AutoCloseable {
         this.store = store;
         this.inlineRows = careful ? 0 : inlineRows;
         duckDb = new DuckDbSession(instance, width, cancellation);
-        inline = new InlineSteps(this, attached, width);
+        inline = new InlineSteps(this, attached, inlineRows,  width);
         this.size = size;
         this.width = width;
         this.careful = careful;
@@ -248,6 +248,11 @@ public final class Workspace implements AutoCloseable {
             Plan rest = inlineRows == 0 ? plan : emptyInputs.reduced(plan);
             return rest.equals(plan) ? Optional.empty() : inline.run(rest, mostRows);
         });
+    }
+
+        /** Takes an action once the step that is running has succeeded inline. If it does not, DuckDB reads its inputs again. */
+    public void ifInline(Runnable action) {
+        inline.ifDone(action);
     }
 
     /** The plan's rows, as the Java values that {@link SqlType.Kind} names. */

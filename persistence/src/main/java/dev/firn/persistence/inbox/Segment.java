@@ -22,7 +22,7 @@ final class Segment {
     /** Chronicle grows its file by a block at a time, and takes no entry of over a quarter of one. */
     private static final int SMALL_BLOCK = 256 << 10;
 
-    private static final int LARGE_BLOCK = 8 << 20;
+    private static final int LARGE_BLOCK = 12 << 20;
     /** A segment of small batches ends early, so that a trickle of changes keeps little disk. */
     private static final int SMALL_SEGMENT = 3 * SMALL_BLOCK;
 

@@ -64,6 +64,11 @@ public final class TableImages {
         this.commits = commits;
     }
 
+        public void dropExpired() {
+        cache.cleanUp();
+        offered.cleanUp();
+    }
+
     public CommitLog commits() {
         return commits;
     }

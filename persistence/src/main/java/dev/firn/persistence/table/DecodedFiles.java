@@ -66,7 +66,10 @@ public final class DecodedFiles {
         private final Map<Typed, ColumnVector> columns = new ConcurrentHashMap<>();
         private final AtomicInteger asks = new AtomicInteger();
         private final AtomicLong bytes = new AtomicLong(ENTRY_BYTES);
-        private volatile boolean tooLong;
+        
+        /** Fields that together took too many bytes. */
+        private final Set<Set<Integer>> tooLong = ConcurrentHashMap.newKeySet();
+
 
         private Page(Place place, RowGroup group) {
             this.place = place;
@@ -80,7 +83,7 @@ public final class DecodedFiles {
         /** Notes that a scan wants it, and says whether it is worth decoding by now. */
         boolean ask(Plan.Scan scan) {
             long rent = asks.updateAndGet(before -> Math.max(before, before + 1)) * VALUES_A_STEP;
-            return !tooLong && (!columns.isEmpty() || rent >= values(scan));
+                        return tooLong.stream().noneMatch(scan.fields()::containsAll) && (!columns.isEmpty() || rent >= values(scan));
         }
 
         private long values(Plan.Scan scan) {
@@ -97,7 +100,7 @@ public final class DecodedFiles {
             Set<Typed> fields = new HashSet<>(Set.of(wanted));
             if (values(scan) <= VALUES_A_STEP) {
                 fields.addAll(Lists.zip(scan.fields(), scan.columns(), (id, column) -> new Typed(id, column.type())));
-                fields.addAll(Lists.map(LOCATORS, locator -> new Typed(locator, SqlType.COUNT)));
+                fields.addAll(Lists.map(Plan.Scan.LOCATORS, locator -> new Typed(locator, SqlType.COUNT)));
             }
             decode(workspace, fields);
             return requireNonNull(columns.get(wanted));
@@ -131,7 +134,8 @@ public final class DecodedFiles {
                     .read(workspace, (int) rows, BUDGET / 16)
                     .orElse(null);
             if (batch == null || batch.rows() != rows) {
-                tooLong = true;
+                                tooLong.add(Set.copyOf(Lists.filter(Lists.map(missing, Typed::field), field -> field > 0)));
+
                 throw BeyondInline.size();
             }
             keep(Maps.toMap(missing, each -> VectorDecoder.decode(batch, each.field(), each.type(), null)));
@@ -150,7 +154,7 @@ public final class DecodedFiles {
 
     private record Footer(List<RowGroup> groups) {}
 
-    private static final List<Integer> LOCATORS = List.of(Plan.Scan.ROW_ID, Plan.Scan.POSITION, Plan.Scan.RETIRED);
+    
 
     private final TableFolders folders;
 
@@ -176,9 +180,13 @@ public final class DecodedFiles {
 
     /** About how much of the heap it takes. */
     public long bytes() {
-        cache.cleanUp();
-        return Lists.sum(cache.asMap().values(), DecodedFiles::weight);
+                return Lists.sum(cache.asMap().values(), DecodedFiles::weight);
     }
+
+    void dropExpired() {
+        cache.cleanUp();
+    }
+
 
     private Path path(String table, DataFile file) {
         return folders.folder(table).resolve(file.name());

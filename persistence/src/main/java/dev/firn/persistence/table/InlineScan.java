@@ -53,7 +53,8 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
         }
         // A damaged file is an error whether or not its rows happen to be cached.
         workspace.borrow(Lists.distinct(Lists.mapNonNull(pages, page -> page == null ? null : page.file())));
-        count(chosen, counter);
+                workspace.ifInline(() -> count(chosen, counter));
+
 
         return Lists.generate(
                 chosen.size(), i -> rowsOf(chosen.get(i), pages.get(i)).within(rows, store.folders()));
@@ -85,7 +86,9 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
                 }
             }
         }
+                
         return chosen;
+
     }
 
     private static void count(List<Chosen> chosen, ReadCounter counter) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // The bytes are only carried, never compared or changed.
 public record Edit(String name, long startedAt, long offset, EditTotals totals, byte @Nullable [] record) {
     /** An edit keeps this many bytes of rows in its record. The rest go to Parquet files. */
-    public static final int MAX_ROW_BYTES = 1 << 20;
+    public static final int MAX_ROW_BYTES = 1536 << 10;
 
     /** The longest record, which also has the removed positions and describes any files. */
     public static final int MAX_RECORD_BYTES = MAX_ROW_BYTES + (256 << 10);

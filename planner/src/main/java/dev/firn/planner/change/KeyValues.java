@@ -14,6 +14,8 @@ import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.RangeHint;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.ValueOrder;
+import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.VectorWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +32,7 @@ final class KeyValues {
     private static final int BUCKETS = 1024;
 
     private static final int SPARSE = 8;
-    private static final InternalOperation BUCKET = new InternalOperation("bucket", "floor(CAST(%s AS DOUBLE) / %s)");
+    private static final InternalOperation BUCKET = new InternalOperation("bucket", "floor(CAST(%s AS DOUBLE) / %s)", KeyValues::buckets);
 
     private record Extent(List<Object> values, boolean whole, boolean hasNull) {}
 
@@ -90,6 +92,15 @@ final class KeyValues {
         Map<Object, Object> found = new HashMap<>();
         steps.read(buckets).forEach(row -> found.put(requireNonNull(row.get(1)), requireNonNull(row.get(2))));
         return found;
+    }
+
+        private static ColumnVector buckets(List<ColumnVector> args, SqlType type, int rows) {
+        double width = (Double) requireNonNull(args.get(1).get(0));
+        VectorWriter buckets = new VectorWriter(type, rows);
+        for (int row = 0; row < rows; row++) {
+            buckets.set(row, Math.floor(((BigDecimal) requireNonNull(args.get(0).get(row))).doubleValue() / width));
+        }
+        return buckets.build();
     }
 
     private Extent extent(int index) {

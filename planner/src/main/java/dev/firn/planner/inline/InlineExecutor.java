@@ -34,10 +34,16 @@ public final class InlineExecutor {
     /** Up to here a source is read whole, which costs less than sorting the keys that are wanted of it. */
     private static final int FEW_ROWS = 2048;
 
-    private static final long MOST_BYTES = 64 << 20;
+        /** For all the steps of one piece of work. */
+    private static final long MOST_BYTES = Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 16);
+
 
     private final InlineHost host;
-    private final int mostRows;
+        private final int mostRows;
+        private long resultBytes;
+    private long computedBytes;
+
+
 
     /** No operator may give more rows than {@code mostRows}. */
     public InlineExecutor(InlineHost host, int mostRows) {
@@ -45,22 +51,38 @@ public final class InlineExecutor {
         this.mostRows = mostRows;
     }
 
-    /** The plan's rows, of which at most so many are wanted. */
+    /** The plan's rows, of which at most so many are wanted. They count against the memory of later steps. */
     public VectorTable run(Plan plan, int mostWanted) {
+                        computedBytes = 0;
         LazyRows rows = rows(plan, List.of());
         if (rows.size() > mostWanted) {
             throw BeyondInline.size();
         }
-        return table(plan.columns(), rows);
+        VectorTable result = table(plan.columns(), rows);
+        computedBytes = 0;
+        charge(result.bytes());
+        resultBytes += computedBytes;
+        return result;
     }
 
-    private static VectorTable table(List<Column> columns, LazyRows rows) {
-        VectorTable table = new VectorTable(
-                Lists.map(columns, column -> Vectors.as(rows.vector(column), column.type())), rows.size());
-        if (table.bytes() > MOST_BYTES) {
+
+    private void charge(long more) {
+                computedBytes += more;
+        if (resultBytes + computedBytes > MOST_BYTES) {
             throw BeyondInline.size();
         }
-        return table;
+    }
+
+    private ColumnVector charged(ColumnVector computed) {
+        charge(computed.isConstant() ? 0 : computed.bytes());
+        return computed;
+    }
+
+
+    private static VectorTable table(List<Column> columns, LazyRows rows) {
+                return new VectorTable(
+                Lists.map(columns, column -> Vectors.as(rows.vector(column), column.type())), rows.size());
+
     }
 
     private LazyRows rows(Plan plan, List<KeyHint> hints) {
@@ -201,8 +223,9 @@ public final class InlineExecutor {
             if (value == null && place < 0) {
                 return null;
             }
-            return Vectors.as(
-                    value == null ? computed.get().get(place) : Evaluation.evaluate(value, input), column.type());
+                        ColumnVector vector = value == null ? computed.get().get(place) : Evaluation.evaluate(value, input);
+            return Vectors.as(value instanceof Column ? vector : charged(vector), column.type());
+
         });
     }
 
@@ -264,7 +287,11 @@ public final class InlineExecutor {
             return place < 0
                     ? null
                     : Vectors.concat(
-                            column.type(), Lists.map(values.rows(), row -> Evaluation.evaluate(row.get(place), one)));
+                            column.type(), Lists.map(values.rows(), row -> {
+                                ColumnVector cell = Evaluation.evaluate(row.get(place), one);
+                                charge(cell.bytes());
+                                return cell;
+                            }));
         });
     }
 
@@ -275,7 +302,7 @@ public final class InlineExecutor {
                         input.size(),
                         column -> Lists.find(
                                         window.calls(), call -> call.column().equals(column))
-                                .map(call -> Windowing.compute((Expr.Windowed) call.value(), input))
+                                .map(call -> charged(Windowing.compute((Expr.Windowed) call.value(), input)))
                                 .orElse(null))
                 .beside(input);
     }

@@ -2,6 +2,7 @@ package dev.firn.planner.vector;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.ValueOrder;
 import java.util.Arrays;
@@ -11,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Java values: text, bytes, zoned timestamps, and those numbers and times that no long holds. */
 public final class ObjectVector implements ColumnVector {
-    private static final int OBJECT_BYTES = 48;
+        private static final int OBJECT_BYTES = 48;
+    private static final int LONG_VALUE = 1024;
+
 
     private final SqlType type;
     private final @Nullable Object[] values;
@@ -102,6 +105,7 @@ public final class ObjectVector implements ColumnVector {
     public int compare(int row, ColumnVector other, int otherRow) {
         Object own = requireNonNull(values[row]);
         Object that = requireNonNull(other.get(otherRow));
+                checkIfLong(own);
         return own instanceof byte[] bytes
                 ? Arrays.compareUnsigned(bytes, (byte[]) that)
                 : ValueOrder.compare(own, that);
@@ -111,17 +115,26 @@ public final class ObjectVector implements ColumnVector {
     public boolean same(int row, ColumnVector other, int otherRow) {
         Object own = values[row];
         Object that = ((ObjectVector) other).values[otherRow];
+                checkIfLong(own);
         return own instanceof String text ? text.equals(that) : Objects.deepEquals(own, that);
     }
 
     @Override
     public void hashInto(int[] hashes) {
         for (int row = 0; row < hashes.length; row++) {
-            Object value = values[row];
+                        Object value = values[row];
+            checkIfLong(value);
             int hash = value instanceof String text
                     ? text.hashCode()
                     : value instanceof byte[] bytes ? Arrays.hashCode(bytes) : Objects.hashCode(value);
             hashes[row] = KeyTable.mixed(hashes[row], hash);
+        }
+    }
+
+        /** A join can repeat one long value for every row, so the number of rows does not bound the time. */
+    private static void checkIfLong(@Nullable Object value) {
+        if (length(value) > LONG_VALUE) {
+            CancelScope.current().check();
         }
     }
 

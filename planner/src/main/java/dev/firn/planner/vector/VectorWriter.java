@@ -5,6 +5,7 @@ import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a vector of a known size, in any order. A row that is never set is NULL. */
@@ -12,7 +13,11 @@ public final class VectorWriter {
     /** Text that a function makes can be far longer than its arguments. */
     private static final long MOST_CHARACTERS = 8 << 20;
 
+        /** What an element of a list that is to be unnested counts as. */
+    private static final long ELEMENT_CHARACTERS = 256;
+
     private final SqlType type;
+
     private final int size;
     private long[] units = {};
     private boolean[] nulls = {};
@@ -42,7 +47,8 @@ public final class VectorWriter {
             setUnits(row, Units.of(value));
             return;
         }
-        characters += ObjectVector.length(value);
+                characters += value instanceof List<?> elements ? ELEMENT_CHARACTERS * elements.size() : ObjectVector.length(value);
+
         if (characters > MOST_CHARACTERS) {
             throw BeyondInline.size();
         }

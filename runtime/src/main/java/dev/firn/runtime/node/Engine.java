@@ -25,6 +25,7 @@ import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of one node, joined: its actors, its executor and its view of the store. */
 public final class Engine implements AutoCloseable {
+    private static final Duration CACHE_UPKEEP = Duration.ofSeconds(30);
+
+
     private final Deployment deployment;
     private final @Nullable DataFolder lock;
     private final Executor executor;
@@ -75,7 +79,11 @@ public final class Engine implements AutoCloseable {
             deployment.close();
             throw e;
         }
-        started.complete(node);
+                started.complete(node);
+        node.system()
+                .scheduler()
+                .scheduleWithFixedDelay(CACHE_UPKEEP, CACHE_UPKEEP, store::dropExpired, node.system().executionContext());
+
         deployment.reportDamageTo(node.damage()::report);
         DeploymentData data = new DeploymentData(deployment.journal(), deployment.store(), deployment.root());
         scrub = node.startScrub(new DataCheck(data, node::now, node::catalogState));

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which work needs DuckDB, by the count of its statements. The clock stands still, so nothing else runs. */
 class InlineStatementsTest {
@@ -92,7 +94,18 @@ class InlineStatementsTest {
                 .containsExactlyInAnyOrder(List.of("Inline while its rows are few"), List.of("DuckDB, for TAN"));
     }
 
-    @Test
+        @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT COUNT(*) FROM (SELECT ARRAY_GENERATE_RANGE(0, 300 + id % 2) AS a FROM few), LATERAL FLATTEN(a)",
+                "SELECT MAX(REPEAT(note, 20000)) FROM few"
+            })
+    void fewRowsWithLargeValuesGoToDuckDb(String query) {
+        kit.run("CREATE OR REPLACE TABLE few AS SELECT id, note FROM snowfall WHERE id BETWEEN 1000 AND 1499");
+        assertThat(statementsOnceWarm(n -> kit.run(query))).isPositive();
+    }
+
+        @Test
     void aLargeChangeGoesToDuckDb() {
         kit.run("""
                 CREATE TABLE flakes (id INT);

@@ -121,9 +121,8 @@ class BackupTest {
                     CREATE ALERT watch SCHEDULE = '60 MINUTE' IF (EXISTS (SELECT 1)) THEN SELECT 1;
                     ALTER TASK next RESUME; ALTER TASK hourly RESUME; ALTER ALERT watch RESUME;
                     CREATE TABLE sent (n INT);
-                    CREATE TASK slow AS BEGIN CALL SYSTEM$WAIT(COALESCE((SELECT 0 FROM sent), 600)); INSERT INTO sent VALUES (1); END;
-                    EXECUTE TASK slow; EXECUTE TASK slow;
-                    INSERT INTO sent VALUES (0)""");
+                    CREATE TASK slow AS BEGIN INSERT INTO sent VALUES (1); CALL SYSTEM$WAIT((SELECT IFF(COUNT(*) = 1, 600, 0) FROM sent)); END;
+                    EXECUTE TASK slow; EXECUTE TASK slow""");
             of("live").backUp(folder.resolve("backup"));
             connection.execute("SELECT SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS('slow')");
         }
