@@ -41,7 +41,7 @@ class CommandsTest {
                 "food-truck --orders 3000 --batch 50 --rounds 2 --warm-up 0 --recomputes 1",
                 "tpch --rounds 1 --scale 0.002 --changes 1,50 --queries 3,15",
                 "queries --scale 0.002 --commits 4 --runs 1",
-                "ingest --rates 500 --seconds 1 --warm-up 1",
+                "ingest --rates 500 --seconds 1 --warm-up 1 --lags 2000",
                 "latest-row --rows 5000 --batch 20 --rounds 2",
                 "inserts --clients 3 --seconds 1 --warm-up 0",
                 "load --rows 2000 --rounds 1",

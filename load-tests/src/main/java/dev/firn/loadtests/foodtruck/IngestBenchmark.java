@@ -12,7 +12,9 @@ import dev.firn.runtime.frontend.cli.TemporaryFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.arrow.memory.BufferAllocator;
@@ -44,13 +46,21 @@ public final class IngestBenchmark extends ComparisonBenchmark {
             WHERE ended >\s""";
 
     @Option(names = "--rates", split = ",", description = "Rows a second to try in turn, until one overruns the lag.")
-    private List<Long> rates = List.of(25_000L, 50_000L, 70_000L, 90_000L, 110_000L, 130_000L, 160_000L, 200_000L);
+    private List<Long> rates = List.of(
+            30_000L, 40_000L, 52_000L, 70_000L, 90_000L, 110_000L, 130_000L, 150_000L, 180_000L, 210_000L);
 
-    @Option(names = "--lag", description = "The tables' target lag in milliseconds.")
-    private int lagMillis = 2000;
+        @Option(
+            names = "--lags",
+            split = ",",
+            description = "The tables' target lags in milliseconds, rising. Each starts at the rate that the last one held.")
+    private List<Integer> lags = List.of(200, 2000);
 
-    @Option(names = "--seconds", description = "How long each rate is held, and the warm-up before them.")
+    @Option(names = "--seconds", description = "How long each rate is held.")
     private int seconds = 20;
+
+    @Option(names = "--warm-up", description = "Seconds at the first rate before those, while the JVM compiles.")
+    private int warmUp = 60;
+
 
     @Option(
             names = "--flink",
@@ -64,51 +74,67 @@ public final class IngestBenchmark extends ComparisonBenchmark {
     @Option(names = "--mini-batch", description = "Flink's mini-batch size.")
     private int miniBatch = 20_000;
 
-    private long sent;
+        private long sent;
+
+    /** The place of the highest rate that any lag has held. */
+    private int heldSoFar;
+
 
     @Override
     protected void run() throws SQLException, IOException, InterruptedException {
-        double held = highestRate();
-        if (held == 0) {
-            report.note("No rate was held within the lag. Give lower ones with --rates.");
-        } else if (flink != null) {
+                Map<Integer, Double> held = new LinkedHashMap<>();
+        for (int lag : lags) {
+            double rate = highestRate(lag, held.isEmpty() ? warmUp : Math.min(warmUp, seconds / 4));
+            if (rate == 0) {
+                report.note("No rate was held within %,d ms. Give lower ones with --rates.", lag);
+            } else {
+                held.put(lag, rate);
+            }
+        }
+        if (flink != null && !held.isEmpty()) {
             try (TemporaryFolder folder = new TemporaryFolder("flink")) {
-                FlinkPipeline warmUp = new FlinkPipeline(folder.path().resolve("few"), flinkOrders / 10);
+                FlinkPipeline few = new FlinkPipeline(folder.path().resolve("few"), flinkOrders / 10);
                 FlinkPipeline job = new FlinkPipeline(folder.path().resolve("all"), flinkOrders);
                 for (String backend : List.of("rocksdb", "hashmap")) {
                     FlinkPeer.Run run = new FlinkPeer(flink, folder.path())
-                            .run(backend, miniBatch, warmUp.statements, job.statements);
+                            .run(backend, miniBatch, few.statements, job.statements);
                     report.expect("Flink's totals", job.totals(run), job.expected);
-                    report.add(PeerComparison.ofRates(
-                            "Sustained ingest within " + lagMillis + " ms",
+                                        held.forEach((lag, rate) -> report.add(PeerComparison.ofRates(
+                            "Sustained ingest within " + lag + " ms",
                             "Flink, " + backend,
                             flinkOrders * ROWS_AN_ORDER * 1000 / run.millis(),
-                            held));
+                            rate)));
                 }
             }
         }
     }
 
-    private double highestRate() throws SQLException, IOException {
+    private double highestRate(int lagMillis, int warmUpSeconds) throws SQLException, IOException {
+        sent = 0;
+
         try (TemporaryFirn firn = new TemporaryFirn();
                 DuckDbPeer duckDb = new DuckDbPeer(firn.files())) {
             FoodTruckPipeline.baseTables().forEach(firn::run);
             duckDb.write("dishes", "0", FoodTruckPipeline.dishes());
             FoodTruckPipeline.load(firn, 0, "dishes");
             FoodTruckPipeline.create(firn, lagMillis + " milliseconds");
-            feed(firn, duckDb, rates.get(0));
+            feed(firn, duckDb, rates.get(heldSoFar), lagMillis, warmUpSeconds);
             double held = 0;
-            for (long wanted : rates) {
+            for (int step = heldSoFar; step < rates.size(); step++) {
                 FoodTruckPipeline.refresh(firn);
                 long start = System.currentTimeMillis();
-                double rate = feed(firn, duckDb, wanted);
+                double rate = feed(firn, duckDb, rates.get(step), lagMillis, seconds);
                 FoodTruckPipeline.refresh(firn);
                 double lag = firn.numbers(PEAK_LAG + start).get(0).doubleValue();
                 report.note("At %,.0f rows/s the highest lag of any table was %,.0f ms.", rate, lag);
+                                
                 if (lag > lagMillis) {
+
                     break;
                 }
-                held = Math.max(held, rate);
+                                held = Math.max(held, rate);
+                heldSoFar = step;
+
             }
             FoodTruckPipeline.generate(duckDb, 0, 0, sent);
             FoodTruckPipeline.recompute(duckDb);
@@ -120,7 +146,7 @@ public final class IngestBenchmark extends ComparisonBenchmark {
     }
 
     /** Gives the rate at which the rows became durable. */
-    private double feed(TemporaryFirn firn, DuckDbPeer duckDb, long rate) throws SQLException, IOException {
+    private double feed(TemporaryFirn firn, DuckDbPeer duckDb, long rate, int lagMillis, int seconds) throws SQLException, IOException {
         int slices = Ints.constrainToRange(SLICES_A_LAG * 1000 / lagMillis, 1, MOST_SLICES_A_SECOND);
         long slice = Math.max(1, Math.round(rate / ROWS_AN_ORDER / slices));
         long start = System.nanoTime();
@@ -144,7 +170,7 @@ public final class IngestBenchmark extends ComparisonBenchmark {
                 sent = until;
             }
         }
-        return seconds * slices * slice * ROWS_AN_ORDER * 1e9 / (System.nanoTime() - start);
+        return ROWS_AN_ORDER * seconds * slices * slice * 1e9 / (System.nanoTime() - start);
     }
 
     private static void append(ArrowReader batches, Appender appender) throws IOException {

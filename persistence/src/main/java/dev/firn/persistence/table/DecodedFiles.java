@@ -49,7 +49,9 @@ public final class DecodedFiles {
     /** Decoding so many values costs about as much as a step on DuckDB, with the copies of its inputs and its result. */
     private static final long VALUES_A_STEP = 262_144;
 
-    /** New rows are read by each consumer once or twice, and state again and again. */
+    
+
+        /** New rows are read whole by each consumer once or twice, and small state again and again. */
     private static final int OFTEN = 4;
 
     private static final int ENTRY_BYTES = 256;
@@ -67,6 +69,9 @@ public final class DecodedFiles {
         private final AtomicInteger asks = new AtomicInteger();
         private final AtomicLong bytes = new AtomicLong(ENTRY_BYTES);
         
+                /** The fields of the scans that have looked up keys in it, or keep reading it. */
+        private final Set<Typed> sought = ConcurrentHashMap.newKeySet();
+
         /** Fields that together took too many bytes. */
         private final Set<Set<Integer>> tooLong = ConcurrentHashMap.newKeySet();
 
@@ -81,7 +86,12 @@ public final class DecodedFiles {
         }
 
         /** Notes that a scan wants it, and says whether it is worth decoding by now. */
-        boolean ask(Plan.Scan scan) {
+                boolean ask(Plan.Scan scan, boolean byKey) {
+                        if (byKey || asks.get() >= OFTEN) {
+                sought.addAll(typed(scan));
+
+            }
+
             long rent = asks.updateAndGet(before -> Math.max(before, before + 1)) * VALUES_A_STEP;
                         return tooLong.stream().noneMatch(scan.fields()::containsAll) && (!columns.isEmpty() || rent >= values(scan));
         }
@@ -99,8 +109,8 @@ public final class DecodedFiles {
             }
             Set<Typed> fields = new HashSet<>(Set.of(wanted));
             if (values(scan) <= VALUES_A_STEP) {
-                fields.addAll(Lists.zip(scan.fields(), scan.columns(), (id, column) -> new Typed(id, column.type())));
-                fields.addAll(Lists.map(Plan.Scan.LOCATORS, locator -> new Typed(locator, SqlType.COUNT)));
+                                fields.addAll(typed(scan));
+
             }
             decode(workspace, fields);
             return requireNonNull(columns.get(wanted));
@@ -170,6 +180,12 @@ public final class DecodedFiles {
         this.folders = folders;
     }
 
+        private static List<Typed> typed(Plan.Scan scan) {
+        return Lists.concat(
+                Lists.zip(scan.fields(), scan.columns(), (id, column) -> new Typed(id, column.type())),
+                Lists.map(Plan.Scan.LOCATORS, locator -> new Typed(locator, SqlType.COUNT)));
+    }
+
     private static long weight(Object value) {
         return value instanceof Page page
                 ? page.bytes.get()
@@ -221,7 +237,7 @@ public final class DecodedFiles {
     }
 
     /**
-     * Decodes the newest rows of a file that has just been written, as far as scans have been reading the files that it
+     * Decodes the newest rows of a file that has just been written, as far as fields have been sought in the files that it
      * follows or replaces. So neither a checkpoint nor a merge sends the next refresh to DuckDB.
      */
     void inherit(Workspace workspace, String table, List<Slice> earlier, DataFile file) {
@@ -230,13 +246,15 @@ public final class DecodedFiles {
             Path path = path(table, before);
             List<RowGroup> groups =
                     cache.getIfPresent(path) instanceof Footer known ? known.groups() : List.of(RowGroup.whole(before));
-            if (cache.getIfPresent(new Place(path, Lists.last(groups).firstRow())) instanceof Page page
-                    && page.asks.get() >= OFTEN) {
-                read.addAll(page.columns.keySet());
+            if (cache.getIfPresent(new Place(path, Lists.last(groups).firstRow())) instanceof Page page) {
+                read.addAll(page.sought);
+
             }
         }
         try {
-            if (!read.isEmpty()) {
+                        if (!read.isEmpty()) {
+                
+
                 page(table, Lists.last(groups(workspace, table, file))).decode(workspace, read);
             }
         } catch (BeyondInline tooLong) {

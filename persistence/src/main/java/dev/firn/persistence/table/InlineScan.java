@@ -12,8 +12,11 @@ import dev.firn.persistence.manifest.RowSet;
 import dev.firn.persistence.manifest.Slice;
 import dev.firn.planner.inline.InlineHost;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.RangeHint;
 import dev.firn.planner.vector.BeyondInline;
 import dev.firn.planner.vector.ColumnVector;
 import java.util.ArrayList;
@@ -41,11 +44,18 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
         }
         // All are asked for before any is refused, so that they become worth decoding together.
         List<DecodedFiles.@Nullable Page> pages = new ArrayList<>();
-        boolean decoded = true;
+                boolean decoded = true;
+        boolean byKey = Exprs.contains(
+                condition,
+                node -> node instanceof Expr.Call call
+                        && (call.operation() instanceof RangeHint
+                                || call.operation() == Logic.EQUAL
+                                || call.operation() == Logic.IN));
+
         for (Chosen each : chosen) {
             DecodedFiles.Page page =
                     each.group() == null ? null : store.decoded().page(rows.table(), each.group());
-            decoded &= page == null || page.ask(scan);
+            decoded &= page == null || page.ask(scan, byKey);
             pages.add(page);
         }
         if (!decoded) {
