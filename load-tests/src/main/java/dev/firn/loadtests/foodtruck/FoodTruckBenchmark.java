@@ -40,7 +40,7 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
     private int rounds = 20;
 
     @Option(names = "--warm-up", description = "Rounds before those, while the JVM compiles.")
-    private int warmUp = 60;
+    private int warmUp = 300;
 
     @Option(names = "--recomputes", description = "Measured runs of DuckDB. With 0, only Firn's times are given.")
     private int recomputes = 3;

@@ -47,7 +47,7 @@ public final class IngestBenchmark extends ComparisonBenchmark {
 
     @Option(names = "--rates", split = ",", description = "Rows a second to try in turn, until one overruns the lag.")
     private List<Long> rates = List.of(
-            30_000L, 40_000L, 52_000L, 70_000L, 90_000L, 110_000L, 130_000L, 150_000L, 180_000L, 210_000L);
+            30_000L, 40_000L, 52_000L, 70_000L, 110_000L, 160_000L, 210_000L, 245_000L, 280_000L, 320_000L);
 
         @Option(
             names = "--lags",

@@ -7,8 +7,10 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.RangeHint;
 import dev.firn.planner.plan.TemporaryTable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
@@ -112,6 +114,8 @@ public final class Restriction {
         List<Expr> hints = new ArrayList<>();
         plain.keys.forEach(some -> some.matches()
                 .forEach(m -> hints.add(some.keyValues().hint(m.column(), (Column) m.target(), m.nullsMatch()))));
+                // The key with the most values tends to rule out the most, which spares testing the others.
+        hints.sort(Comparator.comparingInt(hint -> -RangeHint.count(hint)));
         plain.ranges.forEach(some -> hints.add(
                 Logic.any(Lists.map(some.alternatives(), r -> Logic.between(r.target(), r.least(), r.greatest())))));
         return Plans.filter(scan, Logic.all(hints));

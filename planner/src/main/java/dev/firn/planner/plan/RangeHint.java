@@ -43,6 +43,15 @@ public record RangeHint(NavigableMap<Object, Object> ranges) implements Operatio
         return new Expr.Call(hint, args, SqlType.BOOLEAN);
     }
 
+        /** How many ranges the hints in a condition have. */
+    public static int count(Expr condition) {
+        return (int) Lists.sum(
+                Exprs.nodes(condition),
+                node -> node instanceof Expr.Call call && call.operation() instanceof RangeHint hint
+                        ? hint.ranges.size()
+                        : 0);
+    }
+
     private boolean isList() {
         return ranges.size() <= MOST_LISTED
                 && ranges.entrySet().stream().allMatch(range -> range.getKey().equals(range.getValue()));
