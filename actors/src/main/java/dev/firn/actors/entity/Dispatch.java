@@ -23,8 +23,7 @@ public final class Dispatch<P extends Message> {
     private record Conditional(Predicate<Message> answers) implements Consumer<Message> {
         @Override
         public void accept(Message message) {
-                        boolean unused = answers.test(message);
-
+            boolean unused = answers.test(message);
         }
     }
 

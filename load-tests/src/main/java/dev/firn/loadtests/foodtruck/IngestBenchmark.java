@@ -46,13 +46,14 @@ public final class IngestBenchmark extends ComparisonBenchmark {
             WHERE ended >\s""";
 
     @Option(names = "--rates", split = ",", description = "Rows a second to try in turn, until one overruns the lag.")
-    private List<Long> rates = List.of(
-            30_000L, 40_000L, 52_000L, 70_000L, 110_000L, 160_000L, 210_000L, 245_000L, 280_000L, 320_000L);
+    private List<Long> rates =
+            List.of(30_000L, 40_000L, 52_000L, 70_000L, 110_000L, 160_000L, 210_000L, 245_000L, 280_000L, 320_000L);
 
-        @Option(
+    @Option(
             names = "--lags",
             split = ",",
-            description = "The tables' target lags in milliseconds, rising. Each starts at the rate that the last one held.")
+            description =
+                    "The tables' target lags in milliseconds, rising. Each starts at the rate that the last one held.")
     private List<Integer> lags = List.of(200, 2000);
 
     @Option(names = "--seconds", description = "How long each rate is held.")
@@ -60,7 +61,6 @@ public final class IngestBenchmark extends ComparisonBenchmark {
 
     @Option(names = "--warm-up", description = "Seconds at the first rate before those, while the JVM compiles.")
     private int warmUp = 60;
-
 
     @Option(
             names = "--flink",
@@ -74,15 +74,14 @@ public final class IngestBenchmark extends ComparisonBenchmark {
     @Option(names = "--mini-batch", description = "Flink's mini-batch size.")
     private int miniBatch = 20_000;
 
-        private long sent;
+    private long sent;
 
     /** The place of the highest rate that any lag has held. */
     private int heldSoFar;
 
-
     @Override
     protected void run() throws SQLException, IOException, InterruptedException {
-                Map<Integer, Double> held = new LinkedHashMap<>();
+        Map<Integer, Double> held = new LinkedHashMap<>();
         for (int lag : lags) {
             double rate = highestRate(lag, held.isEmpty() ? warmUp : Math.min(warmUp, seconds / 4));
             if (rate == 0) {
@@ -96,10 +95,10 @@ public final class IngestBenchmark extends ComparisonBenchmark {
                 FlinkPipeline few = new FlinkPipeline(folder.path().resolve("few"), flinkOrders / 10);
                 FlinkPipeline job = new FlinkPipeline(folder.path().resolve("all"), flinkOrders);
                 for (String backend : List.of("rocksdb", "hashmap")) {
-                    FlinkPeer.Run run = new FlinkPeer(flink, folder.path())
-                            .run(backend, miniBatch, few.statements, job.statements);
+                    FlinkPeer.Run run =
+                            new FlinkPeer(flink, folder.path()).run(backend, miniBatch, few.statements, job.statements);
                     report.expect("Flink's totals", job.totals(run), job.expected);
-                                        held.forEach((lag, rate) -> report.add(PeerComparison.ofRates(
+                    held.forEach((lag, rate) -> report.add(PeerComparison.ofRates(
                             "Sustained ingest within " + lag + " ms",
                             "Flink, " + backend,
                             flinkOrders * ROWS_AN_ORDER * 1000 / run.millis(),
@@ -127,14 +126,13 @@ public final class IngestBenchmark extends ComparisonBenchmark {
                 FoodTruckPipeline.refresh(firn);
                 double lag = firn.numbers(PEAK_LAG + start).get(0).doubleValue();
                 report.note("At %,.0f rows/s the highest lag of any table was %,.0f ms.", rate, lag);
-                                
+
                 if (lag > lagMillis) {
 
                     break;
                 }
-                                held = Math.max(held, rate);
+                held = Math.max(held, rate);
                 heldSoFar = step;
-
             }
             FoodTruckPipeline.generate(duckDb, 0, 0, sent);
             FoodTruckPipeline.recompute(duckDb);
@@ -146,7 +144,8 @@ public final class IngestBenchmark extends ComparisonBenchmark {
     }
 
     /** Gives the rate at which the rows became durable. */
-    private double feed(TemporaryFirn firn, DuckDbPeer duckDb, long rate, int lagMillis, int seconds) throws SQLException, IOException {
+    private double feed(TemporaryFirn firn, DuckDbPeer duckDb, long rate, int lagMillis, int seconds)
+            throws SQLException, IOException {
         int slices = Ints.constrainToRange(SLICES_A_LAG * 1000 / lagMillis, 1, MOST_SLICES_A_SECOND);
         long slice = Math.max(1, Math.round(rate / ROWS_AN_ORDER / slices));
         long start = System.nanoTime();

@@ -102,7 +102,7 @@ final class VectorBuilder {
             ends[row] = end;
         }
         values = room(values, end - values.position()).position(end);
-        
+
         for (int row = 0; row < size; row++) {
             if (encoded[row] != null) {
                 values.put(ends[row] - encoded[row].length, encoded[row]);

@@ -41,7 +41,7 @@ final class InlineSteps implements InlineHost {
     private final Workspace workspace;
     private final AttachedSources attached;
     private final Set<String> reasons = new LinkedHashSet<>();
-        private final List<Runnable> ifDone = new ArrayList<>();
+    private final List<Runnable> ifDone = new ArrayList<>();
     private final InlineExecutor executor;
     private Width width;
 
@@ -67,7 +67,7 @@ final class InlineSteps implements InlineHost {
             VectorTable rows = executor.run(plan, mostRows);
             // A TRY_ function hides a cancellation as if it were an error on a value.
             workspace.cancellation().check();
-                        steps++;
+            steps++;
             ifDone.forEach(Runnable::run);
 
             rows.columns().forEach(this::noteWidth);
@@ -85,7 +85,7 @@ final class InlineSteps implements InlineHost {
             throw again;
         } catch (RuntimeException e) {
             LOG.error("The inline executor failed, so DuckDB runs the step", e);
-                        note(ExecutorUse.FAULT);
+            note(ExecutorUse.FAULT);
         } finally {
             ifDone.clear();
         }
@@ -95,7 +95,6 @@ final class InlineSteps implements InlineHost {
     void ifDone(Runnable action) {
         ifDone.add(action);
     }
-
 
     private void noteWidth(ColumnVector column) {
         if (column instanceof ObjectVector && Units.exist(column.type())) {

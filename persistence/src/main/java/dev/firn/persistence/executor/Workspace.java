@@ -78,7 +78,7 @@ public final class Workspace implements AutoCloseable {
         this.store = store;
         this.inlineRows = careful ? 0 : inlineRows;
         duckDb = new DuckDbSession(instance, width, cancellation);
-        inline = new InlineSteps(this, attached, inlineRows,  width);
+        inline = new InlineSteps(this, attached, inlineRows, width);
         this.size = size;
         this.width = width;
         this.careful = careful;
@@ -250,7 +250,7 @@ public final class Workspace implements AutoCloseable {
         });
     }
 
-        /** Takes an action once the step that is running has succeeded inline. If it does not, DuckDB reads its inputs again. */
+    /** Takes an action once the step that is running has succeeded inline. If it does not, DuckDB reads its inputs again. */
     public void ifInline(Runnable action) {
         inline.ifDone(action);
     }

@@ -94,7 +94,7 @@ public final class TableFolders {
     Path write(String table, String plainName, Object body) throws IOException {
         byte[] bytes = StoredCbor.encode(body);
         Path path = folder(table).resolve(FileChecksum.named(plainName, bytes));
-                // A check that ran meanwhile would take half a file for a damaged one, if its name had a checksum.
+        // A check that ran meanwhile would take half a file for a damaged one, if its name had a checksum.
         Files.move(Files.write(path.resolveSibling(plainName), bytes, StandardOpenOption.CREATE_NEW), path);
 
         cache.put(path, new Cached(body, bytes.length));

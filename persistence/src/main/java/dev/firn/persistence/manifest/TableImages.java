@@ -64,7 +64,7 @@ public final class TableImages {
         this.commits = commits;
     }
 
-        public void dropExpired() {
+    public void dropExpired() {
         cache.cleanUp();
         offered.cleanUp();
     }

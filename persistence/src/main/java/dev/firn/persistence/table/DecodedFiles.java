@@ -49,9 +49,7 @@ public final class DecodedFiles {
     /** Decoding so many values costs about as much as a step on DuckDB, with the copies of its inputs and its result. */
     private static final long VALUES_A_STEP = 262_144;
 
-    
-
-        /** New rows are read whole by each consumer once or twice, and small state again and again. */
+    /** New rows are read whole by each consumer once or twice, and small state again and again. */
     private static final int OFTEN = 4;
 
     private static final int ENTRY_BYTES = 256;
@@ -68,13 +66,12 @@ public final class DecodedFiles {
         private final Map<Typed, ColumnVector> columns = new ConcurrentHashMap<>();
         private final AtomicInteger asks = new AtomicInteger();
         private final AtomicLong bytes = new AtomicLong(ENTRY_BYTES);
-        
-                /** The fields of the scans that have looked up keys in it, or keep reading it. */
+
+        /** The fields of the scans that have looked up keys in it, or keep reading it. */
         private final Set<Typed> sought = ConcurrentHashMap.newKeySet();
 
         /** Fields that together took too many bytes. */
         private final Set<Set<Integer>> tooLong = ConcurrentHashMap.newKeySet();
-
 
         private Page(Place place, RowGroup group) {
             this.place = place;
@@ -86,14 +83,14 @@ public final class DecodedFiles {
         }
 
         /** Notes that a scan wants it, and says whether it is worth decoding by now. */
-                boolean ask(Plan.Scan scan, boolean byKey) {
-                        if (byKey || asks.get() >= OFTEN) {
+        boolean ask(Plan.Scan scan, boolean byKey) {
+            if (byKey || asks.get() >= OFTEN) {
                 sought.addAll(typed(scan));
-
             }
 
             long rent = asks.updateAndGet(before -> Math.max(before, before + 1)) * VALUES_A_STEP;
-                        return tooLong.stream().noneMatch(scan.fields()::containsAll) && (!columns.isEmpty() || rent >= values(scan));
+            return tooLong.stream().noneMatch(scan.fields()::containsAll)
+                    && (!columns.isEmpty() || rent >= values(scan));
         }
 
         private long values(Plan.Scan scan) {
@@ -109,8 +106,7 @@ public final class DecodedFiles {
             }
             Set<Typed> fields = new HashSet<>(Set.of(wanted));
             if (values(scan) <= VALUES_A_STEP) {
-                                fields.addAll(typed(scan));
-
+                fields.addAll(typed(scan));
             }
             decode(workspace, fields);
             return requireNonNull(columns.get(wanted));
@@ -144,7 +140,7 @@ public final class DecodedFiles {
                     .read(workspace, (int) rows, BUDGET / 16)
                     .orElse(null);
             if (batch == null || batch.rows() != rows) {
-                                tooLong.add(Set.copyOf(Lists.filter(Lists.map(missing, Typed::field), field -> field > 0)));
+                tooLong.add(Set.copyOf(Lists.filter(Lists.map(missing, Typed::field), field -> field > 0)));
 
                 throw BeyondInline.size();
             }
@@ -164,8 +160,6 @@ public final class DecodedFiles {
 
     private record Footer(List<RowGroup> groups) {}
 
-    
-
     private final TableFolders folders;
 
     /** Pages by their place, and footers by their file. */
@@ -180,7 +174,7 @@ public final class DecodedFiles {
         this.folders = folders;
     }
 
-        private static List<Typed> typed(Plan.Scan scan) {
+    private static List<Typed> typed(Plan.Scan scan) {
         return Lists.concat(
                 Lists.zip(scan.fields(), scan.columns(), (id, column) -> new Typed(id, column.type())),
                 Lists.map(Plan.Scan.LOCATORS, locator -> new Typed(locator, SqlType.COUNT)));
@@ -196,13 +190,12 @@ public final class DecodedFiles {
 
     /** About how much of the heap it takes. */
     public long bytes() {
-                return Lists.sum(cache.asMap().values(), DecodedFiles::weight);
+        return Lists.sum(cache.asMap().values(), DecodedFiles::weight);
     }
 
     void dropExpired() {
         cache.cleanUp();
     }
-
 
     private Path path(String table, DataFile file) {
         return folders.folder(table).resolve(file.name());
@@ -248,12 +241,10 @@ public final class DecodedFiles {
                     cache.getIfPresent(path) instanceof Footer known ? known.groups() : List.of(RowGroup.whole(before));
             if (cache.getIfPresent(new Place(path, Lists.last(groups).firstRow())) instanceof Page page) {
                 read.addAll(page.sought);
-
             }
         }
         try {
-                        if (!read.isEmpty()) {
-                
+            if (!read.isEmpty()) {
 
                 page(table, Lists.last(groups(workspace, table, file))).decode(workspace, read);
             }

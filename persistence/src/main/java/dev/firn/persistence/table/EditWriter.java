@@ -67,7 +67,9 @@ public final class EditWriter implements AutoCloseable {
 
     private List<Fragment> store(Rows rows, long atMost) {
         Tuning tuning = fragments.tuning();
-        VectorTable few = workspace.inline(rows.plan(), Math.min(workspace.inlineRows(), tuning.rowGroupRows())).orElse(null);
+        VectorTable few = workspace
+                .inline(rows.plan(), Math.min(workspace.inlineRows(), tuning.rowGroupRows()))
+                .orElse(null);
         if (few == null) {
             return onDuckDb(rows, atMost == UNKNOWN ? likelyFew : tuning.mayFitInCommit(atMost), atMost);
         }

@@ -44,7 +44,7 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
         }
         // All are asked for before any is refused, so that they become worth decoding together.
         List<DecodedFiles.@Nullable Page> pages = new ArrayList<>();
-                boolean decoded = true;
+        boolean decoded = true;
         boolean byKey = Exprs.contains(
                 condition,
                 node -> node instanceof Expr.Call call
@@ -63,8 +63,7 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
         }
         // A damaged file is an error whether or not its rows happen to be cached.
         workspace.borrow(Lists.distinct(Lists.mapNonNull(pages, page -> page == null ? null : page.file())));
-                workspace.ifInline(() -> count(chosen, counter));
-
+        workspace.ifInline(() -> count(chosen, counter));
 
         return Lists.generate(
                 chosen.size(), i -> rowsOf(chosen.get(i), pages.get(i)).within(rows, store.folders()));
@@ -96,9 +95,8 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
                 }
             }
         }
-                
-        return chosen;
 
+        return chosen;
     }
 
     private static void count(List<Chosen> chosen, ReadCounter counter) {

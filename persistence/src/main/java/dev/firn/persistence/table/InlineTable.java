@@ -26,7 +26,7 @@ import java.util.function.Supplier;
 
 /** Brings rows that are on the heap into a workspace, as temporary tables that last as long as it does. */
 final class InlineTable {
-    
+
     private static final BatchSchema POSITIONS = BatchSchema.of(Map.of(Plan.Scan.POSITION, StoredType.INT64));
     private static final int POSITIONS_A_BATCH = 1 << 16;
 
@@ -43,7 +43,7 @@ final class InlineTable {
 
     private static BatchSchema withLocators(BatchSchema own) {
         Map<Integer, StoredType> types = new TreeMap<>(own.types());
-                Plan.Scan.LOCATORS.forEach(field -> types.put(field, StoredType.INT64));
+        Plan.Scan.LOCATORS.forEach(field -> types.put(field, StoredType.INT64));
         return BatchSchema.of(types);
     }
 

@@ -71,7 +71,7 @@ public final class TableStore {
         audit = new TableAudit(new OriginalFiles(store, root.resolve("..")), root, commits);
     }
 
-        /** The caches do this themselves only while they are in use. */
+    /** The caches do this themselves only while they are in use. */
     public void dropExpired() {
         images.dropExpired();
         decoded.dropExpired();

@@ -380,7 +380,7 @@ class TableStoreTest extends StoredTableTest {
         insert(0, 5);
         insert(5, 5);
         Files.delete(root.resolve(table).resolve(((DataFile) live().get(0).fragment()).name()));
-                open(ALL_IN_FILES);
+        open(ALL_IN_FILES);
         assertThatThrownBy(this::rowIds)
                 .isInstanceOfSatisfying(
                         SqlException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.STORAGE));

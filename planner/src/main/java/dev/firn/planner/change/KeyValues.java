@@ -32,7 +32,8 @@ final class KeyValues {
     private static final int BUCKETS = 1024;
 
     private static final int SPARSE = 8;
-    private static final InternalOperation BUCKET = new InternalOperation("bucket", "floor(CAST(%s AS DOUBLE) / %s)", KeyValues::buckets);
+    private static final InternalOperation BUCKET =
+            new InternalOperation("bucket", "floor(CAST(%s AS DOUBLE) / %s)", KeyValues::buckets);
 
     private record Extent(List<Object> values, boolean whole, boolean hasNull) {}
 
@@ -94,7 +95,7 @@ final class KeyValues {
         return found;
     }
 
-        private static ColumnVector buckets(List<ColumnVector> args, SqlType type, int rows) {
+    private static ColumnVector buckets(List<ColumnVector> args, SqlType type, int rows) {
         double width = (Double) requireNonNull(args.get(1).get(0));
         VectorWriter buckets = new VectorWriter(type, rows);
         for (int row = 0; row < rows; row++) {

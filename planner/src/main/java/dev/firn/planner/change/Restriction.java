@@ -114,7 +114,7 @@ public final class Restriction {
         List<Expr> hints = new ArrayList<>();
         plain.keys.forEach(some -> some.matches()
                 .forEach(m -> hints.add(some.keyValues().hint(m.column(), (Column) m.target(), m.nullsMatch()))));
-                // The key with the most values tends to rule out the most, which spares testing the others.
+        // The key with the most values tends to rule out the most, which spares testing the others.
         hints.sort(Comparator.comparingInt(hint -> -RangeHint.count(hint)));
         plain.ranges.forEach(some -> hints.add(
                 Logic.any(Lists.map(some.alternatives(), r -> Logic.between(r.target(), r.least(), r.greatest())))));

@@ -34,16 +34,14 @@ public final class InlineExecutor {
     /** Up to here a source is read whole, which costs less than sorting the keys that are wanted of it. */
     private static final int FEW_ROWS = 2048;
 
-        /** For all the steps of one piece of work. */
-    private static final long MOST_BYTES = Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 16);
-
+    /** For all the steps of one piece of work. */
+    private static final long MOST_BYTES =
+            Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 16);
 
     private final InlineHost host;
-        private final int mostRows;
-        private long resultBytes;
+    private final int mostRows;
+    private long resultBytes;
     private long computedBytes;
-
-
 
     /** No operator may give more rows than {@code mostRows}. */
     public InlineExecutor(InlineHost host, int mostRows) {
@@ -53,7 +51,7 @@ public final class InlineExecutor {
 
     /** The plan's rows, of which at most so many are wanted. They count against the memory of later steps. */
     public VectorTable run(Plan plan, int mostWanted) {
-                        computedBytes = 0;
+        computedBytes = 0;
         LazyRows rows = rows(plan, List.of());
         if (rows.size() > mostWanted) {
             throw BeyondInline.size();
@@ -65,9 +63,8 @@ public final class InlineExecutor {
         return result;
     }
 
-
     private void charge(long more) {
-                computedBytes += more;
+        computedBytes += more;
         if (resultBytes + computedBytes > MOST_BYTES) {
             throw BeyondInline.size();
         }
@@ -78,11 +75,9 @@ public final class InlineExecutor {
         return computed;
     }
 
-
     private static VectorTable table(List<Column> columns, LazyRows rows) {
-                return new VectorTable(
+        return new VectorTable(
                 Lists.map(columns, column -> Vectors.as(rows.vector(column), column.type())), rows.size());
-
     }
 
     private LazyRows rows(Plan plan, List<KeyHint> hints) {
@@ -223,9 +218,8 @@ public final class InlineExecutor {
             if (value == null && place < 0) {
                 return null;
             }
-                        ColumnVector vector = value == null ? computed.get().get(place) : Evaluation.evaluate(value, input);
+            ColumnVector vector = value == null ? computed.get().get(place) : Evaluation.evaluate(value, input);
             return Vectors.as(value instanceof Column ? vector : charged(vector), column.type());
-
         });
     }
 
@@ -286,12 +280,11 @@ public final class InlineExecutor {
             LazyRows one = LazyRows.of(1, outer -> null);
             return place < 0
                     ? null
-                    : Vectors.concat(
-                            column.type(), Lists.map(values.rows(), row -> {
-                                ColumnVector cell = Evaluation.evaluate(row.get(place), one);
-                                charge(cell.bytes());
-                                return cell;
-                            }));
+                    : Vectors.concat(column.type(), Lists.map(values.rows(), row -> {
+                        ColumnVector cell = Evaluation.evaluate(row.get(place), one);
+                        charge(cell.bytes());
+                        return cell;
+                    }));
         });
     }
 

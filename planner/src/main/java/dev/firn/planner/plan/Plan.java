@@ -30,10 +30,9 @@ public sealed interface Plan {
         /** The identity of this stored image of the row: an update gives a new one. */
         public static final int POSITION = -2;
         /** In a table's history, the version that removed the row. */
-                public static final int RETIRED = -3;
+        public static final int RETIRED = -3;
 
         public static final List<Integer> LOCATORS = List.of(ROW_ID, POSITION, RETIRED);
-
 
         public static Scan of(Source source, List<Field> fields) {
             return new Scan(

@@ -43,7 +43,7 @@ public record RangeHint(NavigableMap<Object, Object> ranges) implements Operatio
         return new Expr.Call(hint, args, SqlType.BOOLEAN);
     }
 
-        /** How many ranges the hints in a condition have. */
+    /** How many ranges the hints in a condition have. */
     public static int count(Expr condition) {
         return (int) Lists.sum(
                 Exprs.nodes(condition),

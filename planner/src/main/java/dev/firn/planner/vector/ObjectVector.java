@@ -12,9 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Java values: text, bytes, zoned timestamps, and those numbers and times that no long holds. */
 public final class ObjectVector implements ColumnVector {
-        private static final int OBJECT_BYTES = 48;
+    private static final int OBJECT_BYTES = 48;
     private static final int LONG_VALUE = 1024;
-
 
     private final SqlType type;
     private final @Nullable Object[] values;
@@ -105,7 +104,7 @@ public final class ObjectVector implements ColumnVector {
     public int compare(int row, ColumnVector other, int otherRow) {
         Object own = requireNonNull(values[row]);
         Object that = requireNonNull(other.get(otherRow));
-                checkIfLong(own);
+        checkIfLong(own);
         return own instanceof byte[] bytes
                 ? Arrays.compareUnsigned(bytes, (byte[]) that)
                 : ValueOrder.compare(own, that);
@@ -115,14 +114,14 @@ public final class ObjectVector implements ColumnVector {
     public boolean same(int row, ColumnVector other, int otherRow) {
         Object own = values[row];
         Object that = ((ObjectVector) other).values[otherRow];
-                checkIfLong(own);
+        checkIfLong(own);
         return own instanceof String text ? text.equals(that) : Objects.deepEquals(own, that);
     }
 
     @Override
     public void hashInto(int[] hashes) {
         for (int row = 0; row < hashes.length; row++) {
-                        Object value = values[row];
+            Object value = values[row];
             checkIfLong(value);
             int hash = value instanceof String text
                     ? text.hashCode()
@@ -131,7 +130,7 @@ public final class ObjectVector implements ColumnVector {
         }
     }
 
-        /** A join can repeat one long value for every row, so the number of rows does not bound the time. */
+    /** A join can repeat one long value for every row, so the number of rows does not bound the time. */
     private static void checkIfLong(@Nullable Object value) {
         if (length(value) > LONG_VALUE) {
             CancelScope.current().check();

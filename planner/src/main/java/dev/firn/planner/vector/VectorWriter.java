@@ -13,7 +13,7 @@ public final class VectorWriter {
     /** Text that a function makes can be far longer than its arguments. */
     private static final long MOST_CHARACTERS = 8 << 20;
 
-        /** What an element of a list that is to be unnested counts as. */
+    /** What an element of a list that is to be unnested counts as. */
     private static final long ELEMENT_CHARACTERS = 256;
 
     private final SqlType type;
@@ -47,7 +47,8 @@ public final class VectorWriter {
             setUnits(row, Units.of(value));
             return;
         }
-                characters += value instanceof List<?> elements ? ELEMENT_CHARACTERS * elements.size() : ObjectVector.length(value);
+        characters +=
+                value instanceof List<?> elements ? ELEMENT_CHARACTERS * elements.size() : ObjectVector.length(value);
 
         if (characters > MOST_CHARACTERS) {
             throw BeyondInline.size();

@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements AutoCloseable {
     private static final Duration CACHE_UPKEEP = Duration.ofSeconds(30);
 
-
     private final Deployment deployment;
     private final @Nullable DataFolder lock;
     private final Executor executor;
@@ -79,10 +78,14 @@ public final class Engine implements AutoCloseable {
             deployment.close();
             throw e;
         }
-                started.complete(node);
+        started.complete(node);
         node.system()
                 .scheduler()
-                .scheduleWithFixedDelay(CACHE_UPKEEP, CACHE_UPKEEP, store::dropExpired, node.system().executionContext());
+                .scheduleWithFixedDelay(
+                        CACHE_UPKEEP,
+                        CACHE_UPKEEP,
+                        store::dropExpired,
+                        node.system().executionContext());
 
         deployment.reportDamageTo(node.damage()::report);
         DeploymentData data = new DeploymentData(deployment.journal(), deployment.store(), deployment.root());

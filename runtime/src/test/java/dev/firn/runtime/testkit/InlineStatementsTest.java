@@ -94,7 +94,7 @@ class InlineStatementsTest {
                 .containsExactlyInAnyOrder(List.of("Inline while its rows are few"), List.of("DuckDB, for TAN"));
     }
 
-        @ParameterizedTest
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "SELECT COUNT(*) FROM (SELECT ARRAY_GENERATE_RANGE(0, 300 + id % 2) AS a FROM few), LATERAL FLATTEN(a)",
@@ -105,7 +105,7 @@ class InlineStatementsTest {
         assertThat(statementsOnceWarm(n -> kit.run(query))).isPositive();
     }
 
-        @Test
+    @Test
     void aLargeChangeGoesToDuckDb() {
         kit.run("""
                 CREATE TABLE flakes (id INT);

@@ -6,7 +6,7 @@ import dev.firn.planner.error.CancelScope;
 public final class LikePatterns {
     private LikePatterns() {}
 
-        /** The escape is a character other than a wildcard, which does not end the pattern; or -1 for none. */
+    /** The escape is a character other than a wildcard, which does not end the pattern; or -1 for none. */
     public static boolean matches(String text, String pattern, int escape) {
         int at = 0;
         int next = 0;

@@ -68,14 +68,14 @@ class StreamTest {
         assertThat(cell("SELECT COUNT(*) FROM forgotten_changes")).isEqualTo("2");
         long held = dataFiles("FORGOTTEN");
 
-                // A file that a sweep is still reading goes some seconds later.
+        // A file that a sweep is still reading goes some seconds later.
         kit.skip(Duration.ofHours(2));
         kit.advance(Duration.ofMinutes(2));
 
         assertThat(dataFiles("READ")).isLessThan(held);
         assertThat(dataFiles("FORGOTTEN")).isEqualTo(held);
 
-                kit.skip(Duration.ofDays(2));
+        kit.skip(Duration.ofDays(2));
         kit.advance(Duration.ofMinutes(2));
         assertThat(dataFiles("FORGOTTEN")).isLessThan(held);
         assertThatThrownBy(() -> kit.run("SELECT * FROM forgotten_changes")).hasMessageContaining("is stale");
