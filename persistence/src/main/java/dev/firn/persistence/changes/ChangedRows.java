@@ -9,6 +9,7 @@ import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.change.Change;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Steps;
 import dev.firn.planner.delta.StreamPlans;
@@ -99,7 +100,12 @@ public final class ChangedRows {
         }
 
         @Override
-        public Optional<Change> inputChange(Plan.Scan scan) {
+        public Plan.Scan lookup(Plan.Scan scan, List<KeyLookup> lookups) {
+        return scan;
+    }
+
+    @Override
+    public Optional<Change> inputChange(Plan.Scan scan) {
             TableChange change = requireNonNull(changes.get(((Source.Table) scan.source()).id()));
             if (change.inserted() + change.deleted() == 0) {
                 return Optional.empty();

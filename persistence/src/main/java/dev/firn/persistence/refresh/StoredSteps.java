@@ -12,6 +12,7 @@ import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.work.RefreshJob;
 import dev.firn.planner.change.Change;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Steps;
 import dev.firn.planner.plan.Column;
@@ -101,6 +102,11 @@ final class StoredSteps implements Steps {
                 List.of(table.id()),
                 key -> attach(store.rows(job.input(table.id()).before())));
         return new Plan.Scan(before, scan.columns(), scan.fields());
+    }
+
+    @Override
+    public Plan.Scan lookup(Plan.Scan scan, List<KeyLookup> lookups) {
+        return scan;
     }
 
     @Override

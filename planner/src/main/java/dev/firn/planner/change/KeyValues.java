@@ -49,6 +49,14 @@ final class KeyValues {
         this.atMost = atMost;
     }
 
+    Steps steps() {
+        return steps;
+    }
+
+    long atMost() {
+        return atMost;
+    }
+
     Plan rows() {
         return rows;
     }

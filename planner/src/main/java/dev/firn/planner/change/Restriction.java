@@ -27,7 +27,15 @@ public final class Restriction {
     /** An expression that must equal a column of the key values. */
     private record Match(Expr target, int column, boolean nullsMatch) {}
 
-    private record Keys(KeyValues keyValues, List<Match> matches) {}
+    private record Keys(KeyValues keyValues, List<Match> matches) {
+        KeyLookup lookup() {
+            List<Column> values = keyValues.rows().columns();
+            return KeyLookup.of(
+                    keyValues.rows(),
+                    keyValues.atMost(),
+                    Lists.map(matches, m -> new Equality(values.get(m.column()), m.target(), m.nullsMatch())));
+        }
+    }
 
     /** Some expression must lie in its range. */
     private record Ranges(List<Range> alternatives) {}
@@ -105,11 +113,20 @@ public final class Restriction {
                 Lists.map(ranges, some -> new Ranges(Lists.map(some.alternatives, range))));
     }
 
+    /** The rows of a stored table that are within it, and perhaps others. */
+    public Plan prune(Plan.Scan scan) {
+        List<Keys> known = within(scan.columns()).keys;
+        return hinted(
+                known.isEmpty()
+                        ? scan
+                        : known.get(0).keyValues().steps().lookup(scan, Lists.map(known, Keys::lookup)));
+    }
+
     /**
      * The scan with a filter on the ranges of its columns. Computed targets are left out, since they could fail on rows
      * that a filter above removes.
      */
-    public Plan prune(Plan.Scan scan) {
+    Plan hinted(Plan.Scan scan) {
         Restriction plain = keeping(target -> scan.columns().contains(target), (keyValues, match) -> true);
         List<Expr> hints = new ArrayList<>();
         plain.keys.forEach(some -> some.matches()

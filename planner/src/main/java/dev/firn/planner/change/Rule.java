@@ -46,6 +46,14 @@ public abstract class Rule {
     /** Its rows before or after the refresh: all those within the restriction, and perhaps others. */
     public abstract Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction);
 
+    /**
+     * As {@link #rows}, for those that a lookup asks for. A rule that cannot pass the order and the limit on gives all rows
+     * that have the keys.
+     */
+    public Plan seek(IncrementalRefresh refresh, RefreshEnd end, KeyLookup lookup) {
+        return rows(refresh, end, lookup.restriction(refresh));
+    }
+
     public abstract Description describe();
 
     /** Where it keeps its output between refreshes, if it does. */

@@ -17,6 +17,12 @@ public interface Steps {
     /** The scan of an input table, at the version consumed before or the one to reach. */
     Plan.Scan input(Plan.Scan scan, RefreshEnd end);
 
+    /**
+     * The same scan of an input or a hidden table, with at least the rows that a lookup asks for, and from an index few
+     * others. Each of the lookups asks for all the rows that are wanted, so any one of them may be used.
+     */
+    Plan.Scan lookup(Plan.Scan scan, List<KeyLookup> lookups);
+
     /** The net change of a table, for a scan that has the row id. */
     Optional<Change> inputChange(Plan.Scan scan);
 

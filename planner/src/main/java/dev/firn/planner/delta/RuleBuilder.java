@@ -1,11 +1,6 @@
 package dev.firn.planner.delta;
 
 import dev.firn.planner.change.Rule;
-import dev.firn.planner.plan.Aggregation;
-import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
-import dev.firn.planner.plan.Column;
-import dev.firn.planner.plan.Comparison;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
@@ -18,31 +13,23 @@ import dev.firn.planner.rule.FilterRule;
 import dev.firn.planner.rule.InnerJoinRule;
 import dev.firn.planner.rule.OuterJoinRule;
 import dev.firn.planner.rule.ProjectRule;
-import dev.firn.planner.rule.RegroupRule;
 import dev.firn.planner.rule.ScanRule;
 import dev.firn.planner.rule.SemiJoinRule;
-import dev.firn.planner.rule.TopNRule;
 import dev.firn.planner.rule.UnionRule;
 import dev.firn.planner.rule.UnnestRule;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 
 /** Chooses a rule for each operator of a normalized plan. */
 final class RuleBuilder {
-    private static final Set<Aggregation> RANKS =
-            Set.of(BasicAggregation.ROW_NUMBER, BasicAggregation.RANK, BasicAggregation.DENSE_RANK);
 
     private final boolean accumulate;
+    private final WindowRules windows;
     private int parts;
 
     private RuleBuilder(boolean accumulate) {
         this.accumulate = accumulate;
+        windows = new WindowRules(this::build, accumulate, () -> ++parts);
     }
 
     static Rule incremental(Plan plan) {
@@ -73,7 +60,7 @@ final class RuleBuilder {
 
     private Rule unary(Plan.Unary plan) {
         if (plan instanceof Plan.Filter filter) {
-            return filter(leaders(filter).orElseGet(() -> build(filter.input())), Logic.conjuncts(filter.condition()));
+            return filter(windows.leaders(filter).orElseGet(() -> build(filter.input())), Logic.conjuncts(filter.condition()));
         }
         if (plan instanceof Plan.Sort sort) {
             return build(Partitions.within(sort, sort.input(), List.of()));
@@ -83,10 +70,10 @@ final class RuleBuilder {
             return ProjectRule.of(input, project.assignments());
         }
         if (plan instanceof Plan.Aggregate aggregate) {
-            return aggregate(input, aggregate);
+            return AggregateRules.of(input, aggregate, accumulate, () -> ++parts);
         }
         return plan instanceof Plan.Window window
-                ? window(input, window.calls())
+                ? windows.window(input, window.calls())
                 : new UnnestRule(input, (Plan.Unnest) plan);
     }
 
@@ -120,81 +107,5 @@ final class RuleBuilder {
         } else {
             inputs.add(build(plan));
         }
-    }
-
-    private Rule aggregate(Rule input, Plan.Aggregate aggregate) {
-        List<Expr.Aggregate> calls = Lists.map(aggregate.calls(), call -> (Expr.Aggregate) call.value());
-        if (!accumulate
-                || !calls.stream()
-                        .allMatch(call -> call.function() instanceof BasicAggregation
-                                && call.args().size() <= 1)) {
-            return RegroupRule.aggregate(++parts, input, aggregate);
-        }
-        return DistinctCalls.accumulate(input, aggregate, () -> ++parts);
-    }
-
-    private Rule window(Rule input, List<Assignment> calls) {
-        Map<List<Expr>, List<Assignment>> byPartition = new LinkedHashMap<>();
-        calls.forEach(call -> byPartition
-                .computeIfAbsent(((Expr.Windowed) call.value()).partition(), key -> new ArrayList<>())
-                .add(call));
-        Rule rule = input;
-        for (var group : byPartition.entrySet()) {
-            List<Assignment> partition = named(group.getKey());
-            rule = RegroupRule.window(
-                    ++parts, with(rule, partition), Lists.map(partition, Assignment::column), group.getValue());
-        }
-        return rule;
-    }
-
-    /** A filter that puts an upper bound on the one rank below it needs only the rows within the bound stored. */
-    private Optional<Rule> leaders(Plan.Filter filter) {
-        if (!(filter.input() instanceof Plan.Window window) || window.calls().size() != 1) {
-            return Optional.empty();
-        }
-        Assignment rank = window.calls().get(0);
-        Expr.Windowed call = (Expr.Windowed) rank.value();
-        return Logic.conjuncts(filter.condition()).stream()
-                .filter(term -> RANKS.contains(call.call().function()))
-                .flatMap(term -> upperBound(term, rank.column()).stream())
-                .min(Long::compare)
-                .map(limit -> {
-                    List<Assignment> partition = named(call.partition());
-                    Rule input = with(build(window.input()), partition);
-                    return new TopNRule(++parts, input, Lists.map(partition, Assignment::column), rank, limit);
-                });
-    }
-
-    private static Optional<Long> upperBound(Expr term, Column rank) {
-        Comparison comparison = Comparison.bothWays(term)
-                .filter(each -> each.left().equals(rank))
-                .findFirst()
-                .orElse(null);
-        if (comparison == null
-                || !(comparison.right() instanceof Expr.Literal literal
-                        && literal.value() instanceof BigDecimal bound)) {
-            return Optional.empty();
-        }
-        long limit = bound.min(BigDecimal.valueOf(Long.MAX_VALUE >> 1))
-                .setScale(0, RoundingMode.CEILING)
-                .longValue();
-        return switch (comparison.operator()) {
-            case EQUAL, LESS_OR_EQUAL -> Optional.of(Math.max(0, limit));
-            case LESS -> Optional.of(Math.max(0, limit - 1));
-            default -> Optional.empty();
-        };
-    }
-
-    private static List<Assignment> named(List<Expr> partition) {
-        return partition.stream()
-                .distinct()
-                .map(key ->
-                        key instanceof Column column ? Assignment.keep(column) : Assignment.fresh("an expression", key))
-                .toList();
-    }
-
-    private static Rule with(Rule input, List<Assignment> partition) {
-        return ProjectRule.extending(
-                input, Lists.filter(partition, key -> !input.columns().contains(key.column())));
     }
 }

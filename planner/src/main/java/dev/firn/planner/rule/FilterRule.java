@@ -2,6 +2,7 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
@@ -31,6 +32,11 @@ public final class FilterRule extends UnaryRule {
     @Override
     public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
         return over(input.rows(refresh, end, restriction));
+    }
+
+    @Override
+    public Plan seek(IncrementalRefresh refresh, RefreshEnd end, KeyLookup lookup) {
+        return over(input.seek(refresh, end, lookup.where(condition)));
     }
 
     @Override

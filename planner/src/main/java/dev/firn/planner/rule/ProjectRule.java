@@ -2,6 +2,7 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
@@ -52,8 +53,16 @@ public final class ProjectRule extends UnaryRule {
 
     @Override
     public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
-        Map<Column, Expr> definitions = Plans.definitions(new Plan.Project(Plan.Values.ONE_ROW, assignments));
-        return over(input.rows(refresh, end, restriction.through(definitions).within(input.columns())));
+        return over(input.rows(refresh, end, restriction.through(definitions()).within(input.columns())));
+    }
+
+    private Map<Column, Expr> definitions() {
+        return Plans.definitions(new Plan.Project(Plan.Values.ONE_ROW, assignments));
+    }
+
+    @Override
+    public Plan seek(IncrementalRefresh refresh, RefreshEnd end, KeyLookup lookup) {
+        return over(input.seek(refresh, end, lookup.through(definitions())));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
@@ -38,6 +39,12 @@ public final class ScanRule extends Rule {
     public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
         Plan.Scan stored = refresh.steps().input(scan, end);
         return refresh.isLarge(this) ? restriction.prune(stored) : stored;
+    }
+
+    @Override
+    public Plan seek(IncrementalRefresh refresh, RefreshEnd end, KeyLookup lookup) {
+        Plan.Scan stored = refresh.steps().input(scan, end);
+        return refresh.isLarge(this) ? lookup.in(refresh, stored) : stored;
     }
 
     @Override

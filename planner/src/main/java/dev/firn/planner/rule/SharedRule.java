@@ -2,6 +2,7 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
@@ -27,6 +28,11 @@ public final class SharedRule extends UnaryRule {
     @Override
     public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
         return input.rows(refresh, end, restriction);
+    }
+
+    @Override
+    public Plan seek(IncrementalRefresh refresh, RefreshEnd end, KeyLookup lookup) {
+        return input.seek(refresh, end, lookup);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
@@ -87,6 +88,14 @@ public final class UnionRule extends Rule {
                         refresh,
                         end,
                         restriction.through(Lists.pair(columns(), values)).within(input.columns()))));
+    }
+
+    @Override
+    public Plan seek(IncrementalRefresh refresh, RefreshEnd end, KeyLookup lookup) {
+        return over(Lists.zip(
+                inputs(),
+                branches,
+                (input, values) -> input.seek(refresh, end, lookup.through(Lists.pair(columns(), values)))));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.firn.runtime.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Steps;
 import dev.firn.planner.delta.MaintainedQuery;
@@ -59,6 +60,11 @@ final class RecordedSteps implements Steps {
     @Override
     public Plan.Scan input(Plan.Scan scan, RefreshEnd end) {
         return scan(tableName(scan) + (end == RefreshEnd.BEFORE ? " before" : " after"), scan.columns());
+    }
+
+    @Override
+    public Plan.Scan lookup(Plan.Scan scan, List<KeyLookup> lookups) {
+        return scan;
     }
 
     @Override
