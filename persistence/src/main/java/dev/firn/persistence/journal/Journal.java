@@ -32,7 +32,6 @@ public final class Journal implements AutoCloseable {
     private final JournalDatabase database;
     private final @Nullable OlderJournal older;
     private final HeadChecks heads;
-    private final FreshCommits fresh = new FreshCommits();
     private final Semaphore longReads = new Semaphore(LONG_READS, true);
     private volatile boolean current;
 
@@ -69,7 +68,7 @@ public final class Journal implements AutoCloseable {
      * After any other failure the events may or may not be there.
      */
     public CompletableFuture<Void> append(String actor, List<JournalEntry> events) {
-        return database.append(actor, events).thenRun(() -> fresh.add(events));
+        return database.append(actor, events);
     }
 
     /** Replaces the actor's snapshot, unless that is newer or the actor has been erased. It is durable once any later write is. */
@@ -214,11 +213,6 @@ public final class Journal implements AutoCloseable {
     /** The table's commits after one sequence number and up to another, in order. Trimmed ones are absent. */
     public List<StoredCommit> commits(String table, long after, long upTo) {
         return read(table, from -> JournalRows.commits(from, table, after, upTo));
-    }
-
-    /** The same, from memory if this node has just written them. They may then have been trimmed or damaged since. */
-    public List<StoredCommit> recentCommits(String table, long after, long upTo) {
-        return fresh.take(table, after, upTo).orElseGet(() -> commits(table, after, upTo));
     }
 
     /** The damage that a failed write of the actor met, if that is why it failed. */

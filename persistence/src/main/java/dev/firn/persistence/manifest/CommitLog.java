@@ -16,7 +16,7 @@ public interface CommitLog {
         return new CommitLog() {
             @Override
             public List<StoredCommit> read(String table, long after, long upTo) {
-                return journal.get().recentCommits(table, after, upTo);
+                return journal.get().commits(table, after, upTo);
             }
 
             @Override

@@ -50,13 +50,13 @@ public final class TableImages {
             .expireAfterAccess(Duration.ofMinutes(2))
             .build();
 
-    /** The commits that this node has just made. */
+    /** The commits that this node has just made. They last until the next tick of a table with a lag of under a minute. */
     private final Cache<Place, Commit> offered = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumWeight(CACHED_BYTES / 8)
             .<Place, Commit>weigher(
                     (place, commit) -> Ints.saturatedCast(commit.totals().inlineBytes() + SLICE_BYTES))
-            .expireAfterWrite(Duration.ofSeconds(2))
+            .expireAfterWrite(Duration.ofSeconds(30))
             .build();
 
     public TableImages(TableFolders folders, CommitLog commits) {

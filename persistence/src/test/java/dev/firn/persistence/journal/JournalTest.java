@@ -78,19 +78,6 @@ class JournalTest {
     }
 
     @Test
-    void aFreshCommitComesOnceFromMemoryAndARefusedOneNever() {
-        try (Journal journal = Journal.open(folder)) {
-            journal.append("a", bringing(1, 11)).join();
-            assertThatThrownBy(journal.append("a", bringing(1, 12))::join).hasCauseInstanceOf(TakenOver.class);
-            journal.trimCommits("t", 11).join();
-
-            assertThat(journal.recentCommits("t", 11, 12)).isEmpty();
-            assertThat(journal.recentCommits("t", 10, 11)).hasSize(1);
-            assertThat(journal.recentCommits("t", 10, 11)).isEmpty();
-        }
-    }
-
-    @Test
     void aCommitIsStoredWithItsEventOrNotAtAllAndIsTrimmedApart() {
         try (Journal journal = Journal.open(folder.resolve("journal"));
                 Journal copy = Journal.open(folder.resolve("copy"))) {

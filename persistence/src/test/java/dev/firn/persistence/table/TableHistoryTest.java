@@ -7,6 +7,7 @@ import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.manifest.Slice;
+import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.Version;
@@ -229,6 +230,16 @@ class TableHistoryTest extends StoredTableTest {
 
         assertThat(store.folders().list(table)).hasSize(files - 1);
         assertThat(rows(reader, w -> withRowId())).hasSize(6);
+    }
+
+    @Test
+    void aCommitThatThisNodeMadeIsNotReadFromTheJournal() {
+        insert(0, 1);
+        insert(1, 1);
+        maintenance.committed(table, Commit.decode(log.commits.get(2L).payload()));
+
+        assertThat(rowIds()).hasSize(2);
+        assertThat(log.commitsRead).isEqualTo(1);
     }
 
     @Test
