@@ -69,7 +69,7 @@ record DynamicState(
     record Refreshed(@Nullable EditTotals edit, Frontier frontier, RefreshMemory memory, RefreshRecord refresh)
             implements Event {}
 
-    /** Rows from another table. Without a frontier they are only the start of the first load. */
+    /** Rows from another table, or none in place of damaged ones. Without a frontier they are only the start of a load. */
     record Adopted(Version version, @Nullable Frontier frontier) implements Event {}
 
     /** A user has changed rows that are frozen under this condition, which the next refresh must therefore know. */

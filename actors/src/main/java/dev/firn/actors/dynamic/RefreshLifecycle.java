@@ -11,7 +11,6 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.State;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.WarehouseMessage;
-import dev.firn.actors.stored.TableFiles;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.inbox.Inbox;
 import dev.firn.persistence.version.Edit;
@@ -246,7 +245,7 @@ final class RefreshLifecycle {
         progress.writeHistory();
         Version restart = result.restart();
         if (restart != null) {
-            versions.restart(new TableFiles.Restarted(restart));
+            versions.restart(new DynamicState.Adopted(restart, null));
         }
         if (restart != null || done.inspects) {
             progress.clearSuspicion();

@@ -20,18 +20,13 @@ public final class Dispatch<P extends Message> {
     }
 
     /** A branch that may refuse. The others are just their methods, since each of many actors has a table of its own. */
-    private record Conditional(Predicate<Message> answers) implements Consumer<Message> {
-        @Override
-        public void accept(Message message) {
-            boolean unused = answers.test(message);
-        }
-    }
+    private record Conditional(Predicate<Message> answers) {}
 
-    private final IdentityHashMap<Class<?>, Consumer<Message>> branches = new IdentityHashMap<>();
+    /** Each is a {@link Conditional}, or a {@link Consumer} of its type of message. */
+    private final IdentityHashMap<Class<?>, Object> branches = new IdentityHashMap<>();
 
-    @SuppressWarnings("unchecked") // A branch gets only messages of its type.
     public <M extends P> Dispatch<P> on(Class<M> type, Consumer<M> method) {
-        add(type, (Consumer<Message>) method);
+        add(type, method);
         return this;
     }
 
@@ -39,7 +34,7 @@ public final class Dispatch<P extends Message> {
     @SafeVarargs
     public final Dispatch<P> ignore(Class<? extends P>... types) {
         for (Class<? extends P> type : types) {
-            add(type, message -> {});
+            on(type, message -> {});
         }
         return this;
     }
@@ -64,7 +59,7 @@ public final class Dispatch<P extends Message> {
         return this;
     }
 
-    private void add(Class<?> type, Consumer<Message> branch) {
+    private void add(Class<?> type, Object branch) {
         if (type.isSealed()) {
             Arrays.stream(type.getPermittedSubclasses()).forEach(permitted -> add(permitted, branch));
         } else {
@@ -72,15 +67,16 @@ public final class Dispatch<P extends Message> {
         }
     }
 
+    @SuppressWarnings("unchecked") // A branch gets only messages of its type.
     Outcome receive(Message message) {
-        Consumer<Message> branch = branches.get(message.getClass());
+        Object branch = branches.get(message.getClass());
         if (branch == null) {
             return Outcome.UNKNOWN;
         }
         if (branch instanceof Conditional conditional) {
             return conditional.answers().test(message) ? Outcome.HANDLED : Outcome.REFUSED;
         }
-        branch.accept(message);
+        ((Consumer<Message>) branch).accept(message);
         return Outcome.HANDLED;
     }
 

@@ -22,7 +22,6 @@ public record TableFiles(
     /** The formats of the events that change it. */
     private static final Map<String, Class<? extends Event>> EVENTS = Map.of(
             "checkpointed/2", Checkpointed.class,
-            "restarted/1", Restarted.class,
             "collecting/2", Collecting.class,
             "subscribed/1", Subscribed.class,
             "unsubscribed/1", Unsubscribed.class);
@@ -35,9 +34,6 @@ public record TableFiles(
     public record Subscription(long version, long since) {}
 
     record Checkpointed(Checkpoint checkpoint) implements Event {}
-
-    /** An empty state takes the place of one that is damaged. */
-    public record Restarted(Version version) implements Event {}
 
     /** Comes before any file is deleted. */
     record Collecting(long horizon, long collected, long sweepBefore) implements Event {}
@@ -67,9 +63,6 @@ public record TableFiles(
     public TableFiles apply(Event event) {
         if (event instanceof Checkpointed made) {
             return with(version.install(made.checkpoint()));
-        }
-        if (event instanceof Restarted restart) {
-            return adopting(restart.version());
         }
         if (event instanceof Collecting collecting) {
             return new TableFiles(

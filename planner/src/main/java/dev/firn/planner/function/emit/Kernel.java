@@ -211,7 +211,7 @@ public final class Kernel {
         }
     }
 
-    private static BigDecimal decimal(Number number) {
+    static BigDecimal decimal(Number number) {
         if (number instanceof Integer || number instanceof Long) {
             return BigDecimal.valueOf(number.longValue());
         }

@@ -3,11 +3,11 @@ package dev.firn.planner.function.emit;
 import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
 import dev.firn.planner.vector.ColumnVector;
 import dev.firn.planner.vector.JavaForm;
 import dev.firn.planner.vector.VectorWriter;
 import dev.firn.planner.vector.Vectors;
-import java.math.BigDecimal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +33,7 @@ public final class RowForms {
             Arrays.setAll(values, i -> args.get(i).get(0));
             int[] varying = Vectors.where(values.length, i -> !args.get(i).isConstant());
             Inputs in = new Inputs(Arrays.asList(values), Lists.map(args, ColumnVector::type), type, settings);
+            boolean isNumber = type.is(SqlType.Kind.NUMBER);
             CancelScope scope = CancelScope.current();
             VectorWriter results = new VectorWriter(type, rows);
             for (int row = 0; row < rows; row++) {
@@ -42,11 +43,7 @@ public final class RowForms {
                 Object result = body.apply(in);
                 // Afterwards, since a TRY_ function gives NULL when it is stopped.
                 scope.check();
-                if (result instanceof Integer || result instanceof Long) {
-                    results.set(row, BigDecimal.valueOf(((Number) result).longValue()));
-                } else {
-                    results.set(row, result);
-                }
+                results.set(row, isNumber && result instanceof Number number ? Kernel.decimal(number) : result);
             }
             return results.build();
         };
