@@ -3,6 +3,11 @@ package dev.firn.loadtests.exact;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.index.IndexSettings;
+import dev.firn.persistence.index.IndexStatus;
+import dev.firn.persistence.index.IndexedTables;
+import dev.firn.persistence.index.Indexing;
+import dev.firn.persistence.index.KeyIndexes;
 import dev.firn.persistence.journal.StoredCommit;
 import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.refresh.RefreshableQuery;
@@ -52,7 +57,9 @@ import dev.firn.planner.type.SqlType;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,6 +68,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -103,21 +111,75 @@ public final class Workbench {
     private final Tuning tuning;
     private final Map<String, Table> tables = new LinkedHashMap<>();
     private final MemoryCommitLog commits = new MemoryCommitLog();
+    private final @Nullable IndexSettings indexes;
+    private final Path indexFolder;
+    private final Deque<Runnable> indexWork = new ArrayDeque<>();
     private TableStore store;
     private Catalog catalog = Catalog.EMPTY;
     private Instant now;
 
     /** The folder is the executor's store. */
     public Workbench(Executor executor, Path folder, Tuning tuning, Instant start) {
+        this(executor, folder, tuning, start, null);
+    }
+
+    /** With indexes, whose background work waits for {@link #tendIndexes}. Close it after use. */
+    public Workbench(Executor executor, Path folder, Tuning tuning, Instant start, @Nullable IndexSettings indexes) {
+        this.indexes = indexes;
+        indexFolder = folder.resolveSibling("indexes-" + CatalogObject.newId());
         this.executor = executor;
         this.folder = folder;
         this.tuning = tuning;
         now = start;
-        store = new TableStore(new FolderStore(), folder, commits, () -> 1, tuning);
+        store = open();
         catalog = catalog.with(new CatalogObject(
                         "db", Catalog.ACCOUNT, "DB", 0, "", null, new Definition.Database(StoredOptions.NONE)))
                 .with(new CatalogObject(
                         "schema", "db", "PUBLIC", 0, "", null, new Definition.Schema(StoredOptions.NONE)));
+    }
+
+    private TableStore open() {
+        IndexedTables known = new IndexedTables() {
+            @Override
+            public Declared declared(String table) {
+                return Declared.NONE;
+            }
+
+            @Override
+            public void reading(String table, Consumer<Version> work) {
+                work.accept(byId(table).version);
+            }
+        };
+        Indexing indexing = indexes == null
+                ? null
+                : new Indexing(indexFolder, indexes, executor, known, indexWork::add, indexWork::add);
+        return new TableStore(new FolderStore(), folder, commits, () -> 1, tuning, indexing);
+    }
+
+    /** Builds the indexes that are due, and has the others catch up. */
+    public void tendIndexes() {
+        while (!indexWork.isEmpty()) {
+            indexWork.remove().run();
+        }
+    }
+
+    public List<IndexStatus> indexes() {
+        return store.indexes().map(KeyIndexes::status).orElse(List.of());
+    }
+
+    public void dropIndexes(String name) {
+        store.indexes().ifPresent(all -> all.drop(table(name).object.id()));
+    }
+
+    /** Where the indexes' files are, if there are any. */
+    public Path indexFolder() {
+        return indexFolder;
+    }
+
+    /** Closes the indexes as a node does that stops. */
+    public void close() {
+        indexWork.clear();
+        store.indexes().ifPresent(KeyIndexes::close);
     }
 
     /** An empty table with the columns of a query. */
@@ -272,7 +334,8 @@ public final class Workbench {
 
     /** Loses what a node holds in memory: inboxes, caches and bound plans. */
     public void restart() {
-        store = new TableStore(new FolderStore(), folder, commits, () -> 1, tuning);
+        close();
+        store = open();
         for (Table table : tables.values()) {
             table.pushed.clear();
             table.query = null;

@@ -3,6 +3,7 @@ package dev.firn.persistence.changes;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
@@ -95,7 +96,7 @@ public final class ChangedRows {
             Span span = requireNonNull(spans.get(table));
             Version version =
                     moment == RefreshEnd.AFTER ? span.reached() : span.reached().asOf(span.after());
-            Source files = workspace.attach(store.source(workspace, store.rows(version), counter));
+            Source files = workspace.attach(store.source(workspace, changed.name(), version, Layout.VISIBLE, counter));
             return new Plan.Scan(files, scan.columns(), scan.fields());
         }
 

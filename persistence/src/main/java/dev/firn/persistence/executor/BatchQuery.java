@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** A query whose columns are named and typed as batches and files store them. */
 public record BatchQuery(String sql, Map<Integer, StoredType> types) {
@@ -42,6 +43,10 @@ public record BatchQuery(String sql, Map<Integer, StoredType> types) {
         return workspace
                 .prepareUnlessEmpty(cast, Lists.map(fields, Sql::field))
                 .map(query -> new BatchQuery(StoredTimes.select(items, query, width), types));
+    }
+
+    void stream(Workspace workspace, Consumer<RowBatch> consumer) {
+        BatchTransfer.stream(workspace.duckDb(), sql, BatchSchema.of(types), consumer);
     }
 
     /** Runs it. Nothing if its result has more rows or bytes than given. */

@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.apache.arrow.memory.BufferAllocator;
@@ -56,6 +57,11 @@ public final class BatchTransfer {
         BatchBuilder whole = new BatchBuilder(schema);
         pieces.forEach(piece -> whole.add(piece, 0, piece.rows()));
         return Optional.of(whole.build());
+    }
+
+    /** Hands over a query's rows as they are made. */
+    static void stream(DuckDbSession duckDb, String query, BatchSchema schema, Consumer<RowBatch> consumer) {
+        duckDb.stream(query, MEMORY, 4 * ROWS_AT_ONCE, root -> consumer.accept(copied(root, schema)));
     }
 
     /** Hands over the values of a query of one BIGINT column that has no NULL, however many there are. */

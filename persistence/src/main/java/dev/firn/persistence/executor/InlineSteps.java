@@ -3,6 +3,7 @@ package dev.firn.persistence.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.persistence.version.ExecutorUse;
+import dev.firn.persistence.version.IndexUse;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.inline.InlineExecutor;
@@ -113,9 +114,9 @@ final class InlineSteps implements InlineHost {
         }
     }
 
-    ExecutorUse use() {
+    ExecutorUse use(List<IndexUse> indexes) {
         int statements = workspace.duckDb().statements();
-        return new ExecutorUse(steps, statements, statements == 0 ? List.of() : List.copyOf(reasons));
+        return new ExecutorUse(steps, statements, statements == 0 ? List.of() : List.copyOf(reasons), indexes);
     }
 
     @Override

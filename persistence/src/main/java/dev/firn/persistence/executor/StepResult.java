@@ -111,21 +111,26 @@ final class StepResult implements ScanSource {
                 null));
     }
 
-    /** Runs a plan that gives so many rows on DuckDB. Nothing if they take too many bytes. */
+    /** Runs a plan on DuckDB. Nothing if its rows take too many bytes, or are more than given. Without columns, they are just so many. */
     static Optional<VectorTable> imported(Workspace workspace, Plan plan, int rows) {
         List<Column> columns = plan.columns();
-        if (rows == 0 || columns.isEmpty()) {
-            return Optional.of(new VectorTable(
-                    Lists.map(columns, column -> Vectors.constant(null, column.type(), 0)), rows));
-        }
-        return BatchQuery.of(workspace, plan, Lists.oneTo(columns.size()))
-                .orElseThrow()
-                .read(workspace, rows, MOST_COPIED_BYTES)
-                .map(batch -> new VectorTable(
-                        Lists.generate(
-                                columns.size(),
-                                i -> VectorDecoder.decode(
-                                        batch, i + 1, columns.get(i).type(), null)),
-                        rows));
+        BatchQuery query = rows == 0 || columns.isEmpty()
+                ? null
+                : BatchQuery.of(workspace, plan, Lists.oneTo(columns.size())).orElse(null);
+        return query == null
+                ? Optional.of(new VectorTable(
+                        Lists.map(columns, column -> Vectors.constant(null, column.type(), 0)),
+                        columns.isEmpty() ? rows : 0))
+                : query.read(workspace, rows, MOST_COPIED_BYTES).map(batch -> decoded(batch, plan));
+    }
+
+    /** A batch of the plan's rows, whose fields count from 1. */
+    static VectorTable decoded(RowBatch batch, Plan plan) {
+        List<Column> columns = plan.columns();
+        return new VectorTable(
+                Lists.generate(
+                        columns.size(),
+                        i -> VectorDecoder.decode(batch, i + 1, columns.get(i).type(), null)),
+                batch.rows());
     }
 }

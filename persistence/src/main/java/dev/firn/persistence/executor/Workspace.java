@@ -6,6 +6,7 @@ import com.google.common.io.RecursiveDeleteOption;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.persistence.version.ExecutorUse;
+import dev.firn.persistence.version.IndexUse;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.EmptyInputs;
@@ -25,6 +26,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,6 +49,9 @@ public final class Workspace implements AutoCloseable {
     /** More than one full file, because a scan for nearby keys selects a whole file but reads little of it. */
     private static final long LARGE_SCAN_ROWS = 1_500_000;
 
+    /** They are stored with every refresh. */
+    private static final int MOST_INDEXES_NOTED = 16;
+
     private final DuckDbSession duckDb;
     private final int inlineRows;
     private final Executor.Size size;
@@ -60,6 +65,7 @@ public final class Workspace implements AutoCloseable {
     private final InlineSteps inline;
     private final Map<String, Source> filledBy = new HashMap<>();
     private final Map<Object, String> made = new HashMap<>();
+    private final Map<String, IndexUse> indexes = new LinkedHashMap<>();
     private final EmptyInputs emptyInputs = new EmptyInputs(attached::findsNothing);
     private @Nullable Path folder;
 
@@ -111,7 +117,17 @@ public final class Workspace implements AutoCloseable {
 
     /** Which executors have run its steps so far. */
     public ExecutorUse executorUse() {
-        return inline.use();
+        return inline.use(indexes.values().stream().limit(MOST_INDEXES_NOTED).toList());
+    }
+
+    /** Notes that an index has answered a lookup. */
+    public void used(IndexUse use) {
+        indexes.merge(use.index(), use, IndexUse::plus);
+    }
+
+    /** What scans of a source read, if that has been said. */
+    public Optional<ScanSource> sourceOf(Plan.Scan scan) {
+        return Optional.ofNullable(attached.find(scan));
     }
 
     /** A folder that DuckDB can reach, deleted when the work ends. */
@@ -278,6 +294,23 @@ public final class Workspace implements AutoCloseable {
                     }
                     return true;
                 }));
+    }
+
+    /** The plan's rows on the heap, from either executor. Nothing if they are more than wanted, or too long. */
+    public Optional<VectorTable> vectors(Plan plan, int mostRows) {
+        return nested(plan, mostRows).or(() -> StepResult.imported(this, plan, mostRows));
+    }
+
+    /** A lookup runs steps of its own in the middle of the step that scans. */
+    private Optional<VectorTable> nested(Plan plan, int mostRows) {
+        return new InlineSteps(this, attached, inlineRows, width).run(plan, Math.min(inlineRows, mostRows));
+    }
+
+    /** Hands over the plan's rows a batch at a time, however many they are. It can fail after some. */
+    public void forEachBatch(Plan plan, Consumer<VectorTable> consumer) {
+        inline(plan, inlineRows)
+                .ifPresentOrElse(consumer, () -> BatchQuery.of(this, plan, Lists.oneTo(plan.columns().size()))
+                        .ifPresent(query -> query.stream(this, batch -> consumer.accept(StepResult.decoded(batch, plan)))));
     }
 
     /** Runs the plan into a temporary table. A plan that only picks columns of such a table reuses it. */

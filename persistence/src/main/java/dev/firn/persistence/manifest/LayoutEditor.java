@@ -43,7 +43,10 @@ public final class LayoutEditor {
     private static void remove(List<Slice> live, Positions removed) {
         long next = removed.ceiling(0);
         while (next >= 0) {
-            int index = holder(live, next);
+            int index = Slice.holder(live, next);
+            if (index < 0) {
+                throw mismatch();
+            }
             Slice slice = live.get(index);
             Positions own = removed.within(slice.positions());
             if (own.count() > slice.rows()) {
@@ -54,21 +57,7 @@ public final class LayoutEditor {
         }
     }
 
-    private static int holder(List<Slice> live, long position) {
-        int low = 0;
-        int high = live.size() - 1;
-        while (low <= high) {
-            int middle = (low + high) >>> 1;
-            if (live.get(middle).last() < position) {
-                low = middle + 1;
-            } else if (live.get(middle).first() > position) {
-                high = middle - 1;
-            } else {
-                return middle;
-            }
-        }
-        throw mismatch();
-    }
+    
 
     /** A merge may have joined the last of the rows with later ones. That file then stays, and is also history. */
     private static List<Slice> clear(List<Slice> live, EditRecord.Cleared cleared) {

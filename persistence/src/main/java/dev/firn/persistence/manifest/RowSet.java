@@ -52,6 +52,16 @@ public record RowSet(String table, List<Slice> slices, List<Extent> positions, E
         return slice.retired() == 0 || retired.encloses(slice.retirement());
     }
 
+    /** Those from a position on. */
+    public RowSet from(long position) {
+        List<Extent> later = Lists.map(
+                Lists.filter(positions, extent -> extent.last() >= position),
+                extent -> new Extent(Math.max(position, extent.first()), extent.last()));
+        long atMost = Lists.sum(
+                slices, slice -> Math.max(0, Math.min(slice.rows(), slice.last() - position + 1)));
+        return new RowSet(table, slices, later, retired, Math.min(rows, atMost));
+    }
+
     /** The same conditions on some of its slices. */
     public RowSet only(List<Slice> some) {
         return new RowSet(table, some, positions, retired, Math.min(rows, Lists.sum(some, Slice::rows)));

@@ -2,6 +2,7 @@ package dev.firn.persistence.manifest;
 
 import dev.firn.persistence.batch.ColumnRange;
 import dev.firn.planner.plan.Plan;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,23 @@ public record Slice(
     /** The same, for rows that take the positions from one on. */
     public static Slice from(Fragment fragment, long first) {
         return of(fragment, new Extent(first, first + fragment.rows() - 1));
+    }
+
+    /** The place of the one whose range has a position, among live slices in their order; -1 if none has. */
+    public static int holder(List<Slice> live, long position) {
+        int low = 0;
+        int high = live.size() - 1;
+        while (low <= high) {
+            int middle = (low + high) >>> 1;
+            if (live.get(middle).last() < position) {
+                low = middle + 1;
+            } else if (live.get(middle).first() > position) {
+                high = middle - 1;
+            } else {
+                return middle;
+            }
+        }
+        return -1;
     }
 
     public long first() {

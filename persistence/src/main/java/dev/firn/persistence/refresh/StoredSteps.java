@@ -6,10 +6,12 @@ import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.RowSet;
 import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.table.EditWriter;
+import dev.firn.persistence.table.IndexedSource;
 import dev.firn.persistence.table.KeyRangeSplit;
 import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.version.Version;
 import dev.firn.persistence.work.RefreshJob;
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.KeyLookup;
@@ -63,9 +65,9 @@ final class StoredSteps implements Steps {
         this.counter = counter;
         own = store.image(job.table()).layout();
         for (Source.Table table : bound.query().inputs()) {
-            RowSet rows = store.rows(job.input(table.id()).target());
-            workspace.attach(table, store.source(workspace, rows, counter));
-            inputRows.put(table, rows);
+            Version target = job.input(table.id()).target();
+            workspace.attach(table, store.source(workspace, table.name(), target, Layout.VISIBLE, counter));
+            inputRows.put(table, store.rows(target));
         }
     }
 
@@ -100,13 +102,25 @@ final class StoredSteps implements Steps {
         }
         Source before = sources.computeIfAbsent(
                 List.of(table.id()),
-                key -> attach(store.rows(job.input(table.id()).before())));
+                key -> attach(table.name(), job.input(table.id()).before(), Layout.VISIBLE));
         return new Plan.Scan(before, scan.columns(), scan.fields());
     }
 
     @Override
     public Plan.Scan lookup(Plan.Scan scan, List<KeyLookup> lookups) {
-        return scan;
+        return indexed(scan)
+                .map(source -> new Plan.Scan(
+                        workspace.attach(source.lookingUp(scan, lookups)), scan.columns(), scan.fields()))
+                .orElse(scan);
+    }
+
+    @Override
+    public boolean isIndexed(Plan.Scan found) {
+        return indexed(found).filter(source -> source.isIndexed(found)).isPresent();
+    }
+
+    private Optional<IndexedSource> indexed(Plan.Scan scan) {
+        return workspace.sourceOf(scan).filter(IndexedSource.class::isInstance).map(IndexedSource.class::cast);
     }
 
     @Override
@@ -126,7 +140,7 @@ final class StoredSteps implements Steps {
     @Override
     public Source state(int part) {
         return sources.computeIfAbsent(
-                List.of(part), key -> attach(RowSet.of(job.table().table(), own.live(part))));
+                List.of(part), key -> attach(part == Layout.VISIBLE ? "Its own rows" : "Hidden state " + part, job.table(), part));
     }
 
     @Override
@@ -164,6 +178,10 @@ final class StoredSteps implements Steps {
     public boolean isLarge(int part) {
         return own.rows(part) > store.tuning().smallTableRows()
                 || Lists.filter(own.live(part), slice -> !slice.isInline()).size() > FEW_FILES;
+    }
+
+    private Source attach(String name, Version version, int part) {
+        return workspace.attach(store.source(workspace, name, version, part, counter));
     }
 
     private Source attach(RowSet rows) {

@@ -6,7 +6,6 @@ import dev.firn.persistence.batch.RowBatch;
 import dev.firn.persistence.batch.VectorDecoder;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
-import dev.firn.persistence.manifest.Extent;
 import dev.firn.persistence.manifest.InlineRows;
 import dev.firn.persistence.manifest.RowSet;
 import dev.firn.persistence.manifest.Slice;
@@ -37,8 +36,8 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
         }
     }
 
-    List<InlineHost.Piece> pieces(RowSetSource.Finder finder, ReadCounter counter) {
-        List<Chosen> chosen = choose(finder);
+    List<InlineHost.Piece> pieces(ReadCounter counter) {
+        List<Chosen> chosen = choose();
         if (Lists.sum(chosen, Chosen::rows) > (long) SCANNED_FOR_EACH_KEPT * workspace.inlineRows()) {
             throw BeyondInline.size();
         }
@@ -69,14 +68,12 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
                 chosen.size(), i -> rowsOf(chosen.get(i), pages.get(i)).within(rows, store.folders()));
     }
 
-    private List<Chosen> choose(RowSetSource.Finder finder) {
+    private List<Chosen> choose() {
         if (condition.equals(Expr.TRUE) && rows.rows() > workspace.inlineRows()) {
             throw BeyondInline.size();
         }
         List<Slice> slices = Lists.filter(rows.slices(), slice -> new Pruning(scan, slice).mayHold(condition));
-        if (Lists.filter(slices, slice -> slice.fragment().rows() > DecodedFiles.SMALL_FILE)
-                        .size()
-                > MOST_LARGE_FILES) {
+        if (!areFewFiles(slices)) {
             throw BeyondInline.size();
         }
         List<Chosen> chosen = new ArrayList<>();
@@ -85,18 +82,22 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
                 chosen.add(new Chosen(slice, null));
                 continue;
             }
-            List<Extent> found = finder.groups(slice, scan, condition)
-                    .map(groups -> Lists.map(groups, group -> new Extent(group.first(), group.last())))
-                    .orElse(rows.positions());
+            
             for (RowGroup group : store.decoded().groups(workspace, rows.table(), file)) {
                 Slice part = group.of(slice);
-                if (found.stream().anyMatch(part.positions()::overlaps) && new Pruning(scan, part).mayHold(condition)) {
+                if (rows.positions().stream().anyMatch(part.positions()::overlaps) && new Pruning(scan, part).mayHold(condition)) {
                     chosen.add(new Chosen(slice, group));
                 }
             }
         }
 
         return chosen;
+    }
+
+    static boolean areFewFiles(List<Slice> slices) {
+        return Lists.filter(slices, slice -> slice.fragment().rows() > DecodedFiles.SMALL_FILE)
+                        .size()
+                <= MOST_LARGE_FILES;
     }
 
     private static void count(List<Chosen> chosen, ReadCounter counter) {

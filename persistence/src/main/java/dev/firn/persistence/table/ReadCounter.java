@@ -15,6 +15,12 @@ public final class ReadCounter {
         bytes += slice.fragment().bytes();
     }
 
+    /** Entries of an index. */
+    void countIndexed(long entries, long entryBytes) {
+        rows += entries;
+        bytes += entryBytes;
+    }
+
     /** Some of a file's row groups, whose bytes are reckoned by their share of its rows. */
     void count(DataFile file, long rowsRead) {
         files++;

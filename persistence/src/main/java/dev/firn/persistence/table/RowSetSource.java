@@ -29,12 +29,7 @@ import org.jspecify.annotations.Nullable;
  * silently rounding, so slices are grouped by their types and each group is cast.
  */
 final class RowSetSource implements ScanSource {
-    /** Gives the row groups of a file that can meet a condition, if it knows. */
-    interface Finder {
-        Finder NONE = (file, scan, condition) -> Optional.empty();
-
-        Optional<List<SearchIndex.Group>> groups(Slice file, Plan.Scan scan, Expr condition);
-    }
+    
 
     /**
      * What the files of a group have in common.
@@ -55,15 +50,15 @@ final class RowSetSource implements ScanSource {
     private final TableFolders folders;
     private final RowSet rows;
     private final ReadCounter counter;
-    private final Finder finder;
+    
 
-    RowSetSource(Workspace workspace, TableStore store, RowSet rows, ReadCounter counter, Finder finder) {
+    RowSetSource(Workspace workspace, TableStore store, RowSet rows, ReadCounter counter) {
         this.workspace = workspace;
         this.store = store;
         folders = store.folders();
         this.rows = rows;
         this.counter = counter;
-        this.finder = finder;
+        
     }
 
     @Override
@@ -78,7 +73,7 @@ final class RowSetSource implements ScanSource {
 
     @Override
     public List<InlineHost.Piece> pieces(Plan.Scan scan, Expr condition) {
-        return new InlineScan(workspace, store, rows, scan, condition).pieces(finder, counter);
+        return new InlineScan(workspace, store, rows, scan, condition).pieces(counter);
     }
 
     @Override
@@ -108,19 +103,12 @@ final class RowSetSource implements ScanSource {
                 continue;
             }
             RowSet one = rows.only(List.of(slice));
-            Optional<List<SearchIndex.Group>> few =
-                    finder.groups(slice, scan, condition).filter(found -> rows(found) * 2 <= file.rows());
-            if (few.isEmpty()) {
-                counter.count(file, file.rows());
-                KeyRanges.of(file, scan, condition)
-                        .ifPresentOrElse(
-                                ranges -> ranges.forEach(range -> groups.add(new SliceGroup(one, range))),
-                                () -> whole.computeIfAbsent(shape(scan, slice), shape -> new ArrayList<>())
-                                        .add(slice));
-            } else if (!few.get().isEmpty()) {
-                counter.count(file, rows(few.get()));
-                few.get().forEach(group -> groups.add(new SliceGroup(one, range(slice, group))));
-            }
+            counter.count(file, file.rows());
+            KeyRanges.of(file, scan, condition)
+                    .ifPresentOrElse(
+                            ranges -> ranges.forEach(range -> groups.add(new SliceGroup(one, range))),
+                            () -> whole.computeIfAbsent(shape(scan, slice), shape -> new ArrayList<>())
+                                    .add(slice));
         }
         whole.values().forEach(alike -> groups.add(new SliceGroup(rows.only(alike), null)));
         return groups;
@@ -139,17 +127,6 @@ final class RowSetSource implements ScanSource {
                 .removeIf(slices -> slices.stream().noneMatch(slice -> new Pruning(scan, slice).mayHold(condition)));
         alike.values().forEach(slices -> slices.forEach(counter::countInline));
         return Lists.map(alike.values(), slices -> new SliceGroup(rows.only(slices), null));
-    }
-
-    private static long rows(List<SearchIndex.Group> groups) {
-        return Lists.sum(groups, SearchIndex.Group::rows);
-    }
-
-    /** A condition for one row group, which DuckDB finds by the range of its row numbers or positions. */
-    private static String range(Slice file, SearchIndex.Group group) {
-        return file.fragment().stores(Plan.Scan.POSITION)
-                ? Sql.field(Plan.Scan.POSITION) + " BETWEEN " + group.first() + " AND " + group.last()
-                : "file_row_number BETWEEN " + (group.first() - file.first()) + " AND " + (group.last() - file.first());
     }
 
     private FileShape shape(Plan.Scan scan, Slice slice) {

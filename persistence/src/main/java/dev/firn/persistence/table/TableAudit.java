@@ -5,13 +5,11 @@ import dev.firn.persistence.manifest.TableFolders;
 import dev.firn.persistence.manifest.TableImages;
 import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.store.FileChecksum;
-import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.OriginalFiles;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -62,23 +60,5 @@ public record TableAudit(OriginalFiles originals, Path root, CommitLog commits) 
         return originals.inspect(root.resolve(version.table()).resolve(name)).damage();
     }
 
-    /** Reads any file of the store. A search index has its checksum inside, and every other file in its name. */
-    public OriginalFiles.Verdict inspect(Path file) {
-        if (!SearchIndexes.isIndex(file)) {
-            return originals.inspect(file);
-        }
-        try {
-            Optional<byte[]> index = originals.read(file);
-            boolean damaged =
-                    index.isPresent() && SearchIndex.decode(index.get()).isEmpty();
-            return new OriginalFiles.Verdict(
-                    index.map(bytes -> bytes.length).orElse(0),
-                    index.isEmpty(),
-                    Optional.of(Damage.ofFile(
-                                    originals.root(), file, Damage.CHANGED + " (a search index, which may be deleted)"))
-                            .filter(any -> damaged));
-        } catch (IOException e) {
-            throw Io.failure(e, "Cannot read " + file + ": " + e.getMessage());
-        }
-    }
+    
 }

@@ -129,7 +129,7 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
                 .filter(garbage -> garbage.checkpoint() > collected)
                 .forEach(garbage -> needed.addAll(garbage.files()));
         store.folders().list(version.table()).stream()
-                .filter(name -> !needed.contains(SearchIndexes.dataFileOf(name)))
+                .filter(name -> !needed.contains(name))
                 .filter(name -> WriteAttempt.startOf(name).orElse(Long.MAX_VALUE) < before)
                 .forEach(name -> store.folders().delete(version.table(), name));
     }
@@ -151,6 +151,7 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
 
     @Override
     public void drop(String table) {
+        store.indexes().ifPresent(indexes -> indexes.drop(table));
         store.folders().drop(table);
         store.images().commits().trim(table, Long.MAX_VALUE);
     }

@@ -4,6 +4,9 @@ import dev.firn.persistence.batch.RowBatch;
 import dev.firn.persistence.batch.VectorEncoder;
 import dev.firn.persistence.executor.ScanSource;
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.index.IndexFeed;
+import dev.firn.persistence.index.Indexing;
+import dev.firn.persistence.index.KeyIndexes;
 import dev.firn.persistence.manifest.CommitLog;
 import dev.firn.persistence.manifest.EditRecord;
 import dev.firn.persistence.manifest.Extent;
@@ -50,7 +53,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the versions of tables, and writes the edits that their actors then commit. */
-public final class TableStore {
+public final class TableStore implements IndexFeed {
     /** How many rows a mutation touched, and its edit if it touched any. */
     public record Mutated(Optional<Edit> edit, long inserted, long updated, long deleted) {}
 
@@ -62,19 +65,29 @@ public final class TableStore {
     private final TableAudit audit;
     private final DecodedFiles decoded;
     private final Tuning tuning;
+    private final PositionGaps gaps = new PositionGaps(this);
+    private final Optional<KeyIndexes> indexes;
 
+    /** Without indexes. */
     public TableStore(Store store, Path root, CommitLog commits, LongSupplier clock, Tuning tuning) {
+        this(store, root, commits, clock, tuning, null);
+    }
+
+    public TableStore(
+            Store store, Path root, CommitLog commits, LongSupplier clock, Tuning tuning, @Nullable Indexing indexing) {
         this.tuning = tuning;
         folders = new TableFolders(store, root, clock);
         images = new TableImages(folders, commits);
         decoded = new DecodedFiles(folders);
         audit = new TableAudit(new OriginalFiles(store, root.resolve("..")), root, commits);
+        indexes = Optional.ofNullable(indexing).map(given -> new KeyIndexes(given, this));
     }
 
     /** The caches do this themselves only while they are in use. */
     public void dropExpired() {
         images.dropExpired();
         decoded.dropExpired();
+        indexes.ifPresent(KeyIndexes::dropExpired);
     }
 
     public Tuning tuning() {
@@ -94,6 +107,14 @@ public final class TableStore {
         return decoded;
     }
 
+    public Optional<KeyIndexes> indexes() {
+        return indexes;
+    }
+
+    PositionGaps gaps() {
+        return gaps;
+    }
+
     TableAudit audit() {
         return audit;
     }
@@ -103,6 +124,7 @@ public final class TableStore {
     }
 
     /** The table after its last commit, whichever version is named. */
+    @Override
     public TableImage image(Version version) {
         return images.of(version);
     }
@@ -131,11 +153,22 @@ public final class TableStore {
     }
 
     public void attach(Workspace workspace, Map<Source.Table, Version> versions, ReadCounter counter) {
-        versions.forEach((source, version) -> workspace.attach(source, source(workspace, rows(version), counter)));
+        versions.forEach((source, version) -> workspace.attach(source, source(workspace, source.name(), version, Layout.VISIBLE, counter)));
+    }
+
+    /** One part of a version, with the help of its indexes. The name is for people. */
+    public IndexedSource source(Workspace workspace, String name, Version version, int part, ReadCounter counter) {
+        RowSet rows = part == Layout.VISIBLE ? rows(version) : image(version).live(part);
+        return new IndexedSource(workspace, this, name, version, part, rows, counter, List.of());
+    }
+
+    @Override
+    public ScanSource source(Workspace workspace, RowSet rows) {
+        return source(workspace, rows, new ReadCounter());
     }
 
     public ScanSource source(Workspace workspace, RowSet rows, ReadCounter counter) {
-        return new RowSetSource(workspace, this, rows, counter, RowSetSource.Finder.NONE);
+        return new RowSetSource(workspace, this, rows, counter);
     }
 
     /** Time travel: the version that was current at an instant. Before the first commit, the table is empty. */

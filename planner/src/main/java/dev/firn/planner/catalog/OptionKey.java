@@ -87,7 +87,7 @@ public record OptionKey<T>(String name, Function<String, T> decode, Function<T, 
     public static final OptionKey<Long> TASK_FAILURES = number("SUSPEND_TASK_AFTER_NUM_FAILURES");
     public static final OptionKey<Long> ALERT_FAILURES = number("SUSPEND_ALERT_AFTER_NUM_FAILURES");
 
-    /** The fields that have a search index: those with the given ids, or all that the table has now or gains later. */
+    /** The fields that have search optimization: those with the given ids, or all that the table has now or gains later. */
     public record SearchedFields(boolean all, List<Integer> ids) {
         public static final SearchedFields ALL = new SearchedFields(true, List.of());
         public static final SearchedFields NONE = new SearchedFields(false, List.of());

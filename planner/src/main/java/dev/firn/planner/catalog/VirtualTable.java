@@ -36,6 +36,7 @@ public enum VirtualTable {
             text("USER_NAME"), time("END_TIME_RANGE_START"), time("END_TIME_RANGE_END"), integer("RESULT_LIMIT")),
     QUERY_HISTORY_BY_WAREHOUSE(
             text("WAREHOUSE_NAME"), time("END_TIME_RANGE_START"), time("END_TIME_RANGE_END"), integer("RESULT_LIMIT")),
+    KEY_INDEXES(text("TABLE_NAME")),
     COPY_HISTORY(text("TABLE_NAME"), time("START_TIME"), time("END_TIME")),
     INFER_SCHEMA(
             text("LOCATION"),

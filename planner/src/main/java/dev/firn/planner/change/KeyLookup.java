@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param probes reads only temporary tables, and has {@code atMost} rows
  * @param key from the probes' values to the rows'. Without any, each probe asks for all rows
  * @param order of the rows that share a key
- * @param from a probe's values for the first terms of the order, at which its stretch starts; none to start at the first row
+ * @param from a probe's values for the first terms of the order, at which its stretch starts; none to start at the first row.
+ *     A NULL stands at its place in the order
  * @param until the same for where it ends, with the rows that have those values
  */
 public record KeyLookup(
@@ -45,7 +46,7 @@ public record KeyLookup(
      * Ends a stretch early.
      *
      * @param count a COUNT, computed from the probe
-     * @param counted the rows that count. The others may be left out
+     * @param counted the rows that count. The others before the last of these come too
      */
     public record Limit(Expr count, Unit unit, Expr counted) {}
 

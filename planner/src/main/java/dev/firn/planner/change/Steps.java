@@ -23,6 +23,11 @@ public interface Steps {
      */
     Plan.Scan lookup(Plan.Scan scan, List<KeyLookup> lookups);
 
+    /** Whether an index answers a scan that {@link #lookup} gave, with its order and bounds. */
+    default boolean isIndexed(Plan.Scan found) {
+        return false;
+    }
+
     /** The net change of a table, for a scan that has the row id. */
     Optional<Change> inputChange(Plan.Scan scan);
 

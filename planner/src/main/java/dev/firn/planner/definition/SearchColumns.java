@@ -1,17 +1,16 @@
 package dev.firn.planner.definition;
 
+import com.google.common.collect.Maps;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.OptionKey.SearchedFields;
-import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.ValueOrder;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 
-/** Which columns of a table have search indexes. */
+/** Which columns of a table are indexed at their first lookup. */
 public final class SearchColumns {
     private SearchColumns() {}
 
@@ -28,21 +27,15 @@ public final class SearchColumns {
                         && (searched.all() || searched.ids().contains(field.id())));
     }
 
-    /**
-     * The declared columns and the clustering keys. Each write is sorted alone, so files' ranges of those keys overlap.
-     */
-    public static List<Field> fields(Definition.Stored table) {
-        if (table.clusterBy().isEmpty()) {
-            return declared(table);
-        }
-        List<String> keys = table.clusterBy().stream()
-                .map(SqlParser::expression)
-                .flatMap(key -> key instanceof Expression.Reference column
-                        ? Stream.of(column.name().last())
-                        : Stream.empty())
-                .toList();
-        return Lists.union(
-                declared(table),
-                Lists.filter(table.fields(), field -> ValueOrder.covers(field.type()) && keys.contains(field.name())));
+    /** The primary key, and each declared column. */
+    public static List<List<Field>> keys(Definition.Stored table) {
+        Map<Integer, Field> byId = Maps.uniqueIndex(
+                Lists.filter(table.fields(), field -> ValueOrder.covers(field.type())), Field::id);
+        List<List<Integer>> primary = table.options().get(OptionKey.PRIMARY_KEYS).orElse(List.of());
+        return Lists.concat(
+                Lists.map(
+                        Lists.filter(primary, byId.keySet()::containsAll),
+                        ids -> Lists.<Integer, Field>map(ids, byId::get)),
+                Lists.map(declared(table), List::of));
     }
 }

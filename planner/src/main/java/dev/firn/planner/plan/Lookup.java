@@ -1,6 +1,7 @@
 package dev.firn.planner.plan;
 
 import dev.firn.planner.type.ValueOrder;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +29,23 @@ public record Lookup(Column column, List<Object> values) {
         return cases.size() == args.size() && cases.stream().allMatch(each -> each.column.equals(cases.get(0).column))
                 ? Optional.of(new Lookup(cases.get(0).column, Lists.flatMap(cases, Lookup::values)))
                 : Optional.empty();
+    }
+
+    /** From a hint that lists single values. */
+    public static Optional<Lookup> ofHint(Expr term) {
+        return term instanceof Expr.Call call
+                        && call.operation() instanceof RangeHint hint
+                        && hint.isPoints()
+                        && call.args().get(0) instanceof Column column
+                ? Optional.of(new Lookup(column, List.copyOf(hint.ranges().keySet())))
+                : Optional.empty();
+    }
+
+    /** Whether no value has more decimals than the column. */
+    public boolean fitsColumn() {
+        return values.stream()
+                .allMatch(value -> !(value instanceof BigDecimal number)
+                        || number.scale() <= column.type().scale());
     }
 
     private static Optional<Lookup> ofList(Expr subject, List<Expr> constants) {

@@ -53,8 +53,11 @@ public record RangeHint(NavigableMap<Object, Object> ranges) implements Operatio
     }
 
     private boolean isList() {
-        return ranges.size() <= MOST_LISTED
-                && ranges.entrySet().stream().allMatch(range -> range.getKey().equals(range.getValue()));
+        return ranges.size() <= MOST_LISTED && isPoints();
+    }
+
+    boolean isPoints() {
+        return ranges.entrySet().stream().allMatch(range -> range.getKey().equals(range.getValue()));
     }
 
     @Override

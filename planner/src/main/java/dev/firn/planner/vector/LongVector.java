@@ -144,7 +144,7 @@ public final class LongVector implements ColumnVector {
     }
 
     /** A number that sorts as the value does. Among floats the two zeros are equal, and NaN is the greatest. */
-    private long rank(int row) {
+    public long rank(int row) {
         if (!real) {
             return values[row];
         }

@@ -15,6 +15,7 @@ import dev.firn.runtime.statement.dml.DataChanges;
 import dev.firn.runtime.statement.dynamic.DynamicTableKind;
 import dev.firn.runtime.statement.load.FileHandlers;
 import dev.firn.runtime.statement.metadata.GetDdl;
+import dev.firn.runtime.statement.metadata.IndexListing;
 import dev.firn.runtime.statement.metadata.InformationSchema;
 import dev.firn.runtime.statement.metadata.Listings;
 import dev.firn.runtime.statement.metadata.QueryHistory;
@@ -67,6 +68,7 @@ record SessionServices(Engine engine, QueryExecutor queries, TableWriter writer,
         new Listings(node, kinds).register(statements);
         InformationSchema.register(node, queries);
         new QueryHistory(node, queries).register();
+        new IndexListing(engine, queries).register();
         new GetDdl(queries).register(kinds);
         return new SessionServices(engine, queries, writer, statements);
     }

@@ -8,6 +8,7 @@ import dev.firn.runtime.statement.dynamic.RefreshRows;
 import dev.firn.runtime.statement.dynamic.TableStates;
 import dev.firn.runtime.statement.load.CopyHistory;
 import dev.firn.runtime.statement.load.SchemaInference;
+import dev.firn.runtime.statement.metadata.IndexListing;
 import dev.firn.runtime.statement.metadata.InformationSchema;
 import dev.firn.runtime.statement.metadata.QueryHistory;
 import dev.firn.runtime.statement.task.TaskHistory;
@@ -27,6 +28,7 @@ public final class VirtualColumns implements VirtualTable.ColumnSource {
             case WAREHOUSE_METERING_HISTORY -> Credits.warehouseColumns();
             case QUERY_HISTORY, QUERY_HISTORY_BY_SESSION, QUERY_HISTORY_BY_USER, QUERY_HISTORY_BY_WAREHOUSE ->
                 QueryHistory.columns();
+            case KEY_INDEXES -> IndexListing.columns();
             case COPY_HISTORY -> CopyHistory.columns();
             case INFER_SCHEMA -> SchemaInference.columns();
             case TASK_HISTORY -> TaskHistory.taskColumns();

@@ -148,7 +148,7 @@ public final class DataCheck implements Scrub.Pass {
     private Findings checkFile(Path file) {
         OriginalFiles.Verdict verdict;
         try {
-            verdict = audit.inspect(file);
+            verdict = originals.inspect(file);
         } catch (SqlException e) {
             // A bad sector must not keep the check from the other files. A store that is down fails the listing too.
             CancelScope.current().check();

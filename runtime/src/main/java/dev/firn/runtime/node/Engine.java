@@ -10,10 +10,10 @@ import dev.firn.persistence.backup.DeploymentData;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
+import dev.firn.persistence.index.KeyIndexes;
 import dev.firn.persistence.load.copy.UnloadOutbox;
 import dev.firn.persistence.manifest.CommitLog;
 import dev.firn.persistence.refresh.RefreshableQuery;
-import dev.firn.persistence.table.SearchIndexes;
 import dev.firn.persistence.table.TableMaintenance;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.table.Tuning;
@@ -40,7 +40,7 @@ public final class Engine implements AutoCloseable {
     private final @Nullable DataFolder lock;
     private final Executor executor;
     private final TableStore store;
-    private final SearchIndexes searchIndexes;
+    private final NodeIndexing indexing;
     private final MaterializedViews materializedViews = new MaterializedViews();
     private final Node node;
     private final Scrub scrub;
@@ -56,6 +56,7 @@ public final class Engine implements AutoCloseable {
                 ExecutorSettings.defaults(tables, deployment.local().resolve("scratch")), deployment.store());
         // The store needs the cluster's clock, and the cluster's workers need the store.
         CompletableFuture<Node> started = new CompletableFuture<>();
+        indexing = new NodeIndexing(started);
         store = new TableStore(
                 deployment.store(),
                 tables,
@@ -63,8 +64,8 @@ public final class Engine implements AutoCloseable {
                 () -> Optional.ofNullable(started.getNow(null))
                         .map(Node::now)
                         .orElseGet(() -> clock == null ? Micros.of(Instant.now()) : clock.now()),
-                tuning);
-        searchIndexes = new SearchIndexes(store, deployment.store(), executor);
+                tuning,
+                indexing.in(deployment.local().resolve("indexes"), executor));
         CompletableFuture<?> warm = CompletableFuture.runAsync(this::warmUp);
         TableMaintenance maintenance = new TableMaintenance(store, executor);
         try {
@@ -75,6 +76,7 @@ public final class Engine implements AutoCloseable {
                     clock);
         } catch (RuntimeException e) {
             var unused = warm.whenComplete((done, failure) -> executor.close());
+            indexes().close();
             deployment.close();
             throw e;
         }
@@ -183,8 +185,8 @@ public final class Engine implements AutoCloseable {
         return materializedViews;
     }
 
-    public SearchIndexes searchIndexes() {
-        return searchIndexes;
+    public KeyIndexes indexes() {
+        return store.indexes().orElseThrow();
     }
 
     @Override
@@ -192,9 +194,10 @@ public final class Engine implements AutoCloseable {
         try (DataFolder last = lock;
                 Deployment fourth = deployment;
                 Executor third = executor;
-                SearchIndexes second = searchIndexes;
+                KeyIndexes second = indexes();
                 Node first = node) {
             scrub.close();
+            indexing.stop(second);
         }
     }
 }

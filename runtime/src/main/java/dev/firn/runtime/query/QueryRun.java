@@ -6,7 +6,6 @@ import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.bind.sequence.Sequences;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.definition.SearchColumns;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Mutation;
@@ -30,7 +29,7 @@ public final class QueryRun {
     private final OperationContext context;
     private final Workspace workspace;
     private final Materializations views;
-    private boolean searches;
+    
     private final Map<Source.Table, Version> versions;
     private final Map<Source.Virtual, Source> loaded = new HashMap<>();
 
@@ -46,20 +45,7 @@ public final class QueryRun {
         this.context = context;
         this.workspace = workspace;
         this.versions = versions;
-        versions.forEach((source, version) -> context.catalog()
-                .byId(source.id())
-                .map(table -> SearchColumns.fields((Definition.Stored) table.definition()))
-                .filter(fields -> !fields.isEmpty())
-                .ifPresent(fields -> {
-                    searches = true;
-                    engine.searchIndexes()
-                            .attach(
-                                    workspace,
-                                    source,
-                                    version,
-                                    fields,
-                                    context.progress().metrics().reads());
-                }));
+        
         virtual.forEach((source, rows) -> {
             Spool spool = rows.spool().orElseGet(() -> Spool.of(rows.columns(), rows.values()));
             loaded.put(source, workspace.attach(new SpoolSource(workspace, List.of(spool))));
@@ -99,6 +85,8 @@ public final class QueryRun {
     }
 
     private Plan fixed(Plan plan) {
+        boolean searches = versions.values().stream()
+.anyMatch(version -> version.rows() > engine.store().tuning().smallTableRows());
         Plan viewed = searches ? LookupHints.apply(views.rewritten(plan)) : views.rewritten(plan);
         Plan filled = loaded.isEmpty() ? viewed : Plans.rewrite(viewed, this::filled);
         return Plans.at(filled, Micros.toInstant(context.startedAt()));

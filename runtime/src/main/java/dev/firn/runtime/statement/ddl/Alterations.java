@@ -62,7 +62,7 @@ public final class Alterations {
         } else if (action instanceof Alter.Swap swap) {
             swap(context, object, swap.with());
         } else if (action instanceof Alter.Search search) {
-            new SearchOptimization(engine, queries).alter(context, object, statement, search);
+            new SearchOptimization(engine).alter(context, object, statement, search);
         } else if (action instanceof Alter.Advisory advisory) {
             context.notice(advisory.clause() + " has no effect in Firn.");
         } else {

@@ -1,7 +1,6 @@
 package dev.firn.runtime.statement.ddl;
 
-import dev.firn.actors.client.Snapshot;
-import dev.firn.persistence.version.Version;
+import dev.firn.persistence.index.IndexShape;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -17,15 +16,13 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.ValueOrder;
 import dev.firn.runtime.node.Engine;
-import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.OperationContext;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /** ADD and DROP SEARCH OPTIMIZATION, on anything that stores rows. */
-record SearchOptimization(Engine engine, QueryExecutor queries) {
+record SearchOptimization(Engine engine) {
     private static final Set<String> OTHER_METHODS = Set.of("SUBSTRING", "FULL_TEXT", "GEO");
 
     void alter(OperationContext context, CatalogObject object, Alter statement, Alter.Search change) {
@@ -46,17 +43,15 @@ record SearchOptimization(Engine engine, QueryExecutor queries) {
     }
 
     private void index(OperationContext context, CatalogObject table) {
-        List<Field> fields = SearchColumns.declared((Definition.Stored) table.definition());
-        try (Snapshot snapshot = engine.node().tables().read(List.of(table))) {
-            Version version = Objects.requireNonNull(snapshot.versions().get(table.id()));
-            queries.run(context, List.of(), version.rows(), run -> {
-                engine.searchIndexes().complete(run.workspace(), version, fields);
-                return version;
-            });
-        } catch (SqlException e) {
-            if (e.code() != ErrorCode.NOT_INITIALIZED) {
-                throw e;
-            }
+        Definition.Stored stored = (Definition.Stored) table.definition();
+        // Each index copies the table, so without named columns each waits for its first lookup.
+        List<Field> named = SearchColumns.searched(stored).all() ? List.of() : SearchColumns.declared(stored);
+        for (Field field : named) {
+            engine.indexes()
+                    .require(
+                            IndexShape.declared(table.id(), List.of(field), stored.fields()),
+                            context.progress().cancellation());
+            context.progress().cancellation().check();
         }
     }
 

@@ -1,0 +1,238 @@
+package dev.firn.persistence.index;
+
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.version.IndexUse;
+import dev.firn.planner.change.KeyLookup;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.vector.BeyondInline;
+import dev.firn.planner.vector.ColumnVector;
+import dev.firn.planner.vector.VectorTable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
+import org.rocksdb.RocksDBException;
+
+/**
+ * One lookup: it uses an index if there is one that beats the scan, and otherwise counts the scan towards building one.
+ *
+ * @param cost how many rows the scan would read
+ */
+public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader reader, Plan.Scan scan, ScanCost cost) {
+
+    /**
+     * The rows that pruning leaves for a scan.
+     *
+     * @param newest those of them that lie among the newest, which are cached
+     * @param all the part's rows
+     * @param behind how many live rows there are from a position on, where any in a file count as too many
+     */
+    public record ScanCost(long older, long newest, long all, LongUnaryOperator behind) {
+        long weighted() {
+            return older + newest / CACHED_ROWS_FOR_ONE;
+        }
+    }
+
+    /**
+     * The wanted rows that are live and lie below a position, with a column for each field of the scan.
+     *
+     * @param entries how many were read
+     */
+    public record Answer(VectorTable rows, long reach, long entries, long bytes, IndexUse use) {}
+
+    private record KeyMatched(KeyIndex index, KeyMatch match) {}
+
+    private static final int CACHED_ROWS_FOR_ONE = 16;
+
+    /** A scan reads so many rows in the time that an index gives one more. */
+    private static final int ROWS_PER_ENTRY = 16;
+
+    /** An index with only a part of the key is used if it finds no more than this for each probe. */
+    private static final int LOOSE_ROWS = 32;
+
+    private static final int FEW_ENTRIES = 2048;
+
+    /** Each of the choices asks for all the rows that are wanted. {@code name} is the part's, for people. */
+    public Optional<Answer> run(List<Probes> choices, String name) {
+        List<Probes> few = few(choices);
+        List<KeyMatched> matches = matches(few);
+        KeyMatched exact = Lists.find(matches, each -> each.match.exact()).orElse(null);
+        if (exact != null) {
+            return search(exact.index, exact.match, name);
+        }
+        Optional<Answer> answer = matches.stream()
+                .max(Comparator.comparingInt(each -> each.match.equal().size()))
+                .flatMap(loose -> search(loose.index, loose.match, name));
+        if (answer.isEmpty()) {
+            few.stream().max(Comparator.comparingLong(Probes::atMost)).ifPresent(this::want);
+        }
+        return answer;
+    }
+
+    /** Whether an index has the key and the order of one of the choices. */
+    public boolean isServed(List<Probes> choices) {
+        return matches(few(choices)).stream().anyMatch(each -> each.match.exact());
+    }
+
+    private List<Probes> few(List<Probes> choices) {
+        return Lists.filter(choices, probes -> probes.atMost() * indexes.settings().rowsPerProbe() <= cost.weighted());
+    }
+
+    private List<KeyMatched> matches(List<Probes> choices) {
+        List<IndexedField> fields = IndexedField.of(scan);
+        List<KeyIndex> usable = Lists.filter(indexes.of(reader.table()), index -> isUsable(index, fields));
+        return Lists.flatMap(
+                choices,
+                probes -> Lists.mapNonNull(usable, index -> KeyMatch.of(index.shape.key(), probes)
+                        .map(match -> new KeyMatched(index, match))
+                        .orElse(null)));
+    }
+
+    private boolean isUsable(KeyIndex index, List<IndexedField> fields) {
+        if (!index.is(IndexStatus.State.READY) || index.shape.part() != reader.part() || !index.shape.covers(fields)) {
+            return false;
+        }
+        Standpoint.Witness unchecked = index.unchecked;
+        if (unchecked != null) {
+            if (!reader.hasHad(unchecked)) {
+                indexes.drop(index);
+                return false;
+            }
+            index.unchecked = null;
+        }
+        return true;
+    }
+
+    private void want(Probes probes) {
+        IndexedTables.Declared declared = reader.part() == Layout.VISIBLE && probes.order().isEmpty()
+                ? indexes.tables().declared(reader.table())
+                : IndexedTables.Declared.NONE;
+        IndexShape best = IndexShape.of(
+                reader.table(), reader.part(), probes.indexKey(), !probes.order().isEmpty(), scan);
+        for (List<Field> key : declared.keys()) {
+            IndexShape shape = IndexShape.declared(reader.table(), key, declared.fields());
+            KeyMatch match = KeyMatch.of(shape.key(), probes).orElse(null);
+            boolean built = indexes.of(reader.table()).stream()
+                    .anyMatch(index -> index.shape.outdates(shape.covering(best))
+                            && (index.is(IndexStatus.State.READY) || index.is(IndexStatus.State.REFUSED)));
+            if (match != null && !built) {
+                indexes.want(shape.covering(best), 0, 0);
+                return;
+            }
+        }
+        if (cost.older() > 0 || indexes.settings().localRows() == 0) {
+            indexes.want(best, cost.older(), cost.all());
+        }
+    }
+
+    private Optional<Answer> search(KeyIndex index, KeyMatch match, String name) {
+        long reach = index.coverage.reach(reader.standpoint());
+        IndexEntries entries = index.entries;
+        Optional<Answer> answer = Optional.empty();
+        if (reach > 0 && entries != null && entries.enter()) {
+            try {
+                VectorTable values = match.probes().values().get().orElse(null);
+                answer = values == null ? answer : search(index, entries, match, match.stretches(values), reach, name);
+            } catch (RocksDBException e) {
+                indexes.lost(index, e);
+            } catch (BeyondInline tooLong) {
+                // The scan can hand such values to DuckDB.
+            } catch (SqlException e) {
+                // A bound or a filter may fail on a row that the query itself never computes it for.
+                if (!e.code().causedByData()) {
+                    throw e;
+                }
+            } finally {
+                entries.leave();
+            }
+        }
+        if (answer.isEmpty()) {
+            index.scans.increment();
+            return answer;
+        }
+        index.usedAtNanos = System.nanoTime();
+        index.coverage.seenFrom(reader.standpoint());
+        if (cost.behind().applyAsLong(index.coverage.last().position())
+                        > indexes.settings().mostBehind()
+                || index.coverage.isPurgeDue()) {
+            indexes.tend(index);
+        }
+        return answer;
+    }
+
+    private Optional<Answer> search(
+            KeyIndex index,
+            IndexEntries entries,
+            KeyMatch match,
+            List<KeyMatch.Stretch> stretches,
+            long reach,
+            String name)
+            throws RocksDBException {
+        long allowance = FEW_ENTRIES
+                + (match.exact() ? cost.weighted() / ROWS_PER_ENTRY : (long) LOOSE_ROWS * stretches.size());
+        try (EntryWalk walk = new EntryWalk(indexes, index, entries, reader, match, reach, allowance)) {
+            List<KeyMatch.Stretch> open = stretches;
+            for (long times = 1; !open.isEmpty(); times *= 8) {
+                List<EntryWalk.Found> found = new ArrayList<>(open.size());
+                for (KeyMatch.Stretch stretch : open) {
+                    found.add(walk.walk(stretch, stretch.limit() * times));
+                }
+                workspace.cancellation().check();
+                if (walk.gaveUp()) {
+                    // If rows that are gone were the cause, upkeep mends it.
+                    indexes.tend(index);
+                    return Optional.empty();
+                }
+                open = unfinished(match, open, found, walk);
+            }
+            // Entries may have been purged since the reach was asked for.
+            if (index.coverage.reach(reader.standpoint()) == 0) {
+                return Optional.empty();
+            }
+            VectorTable rows = walk.rows(IndexedField.of(scan));
+            index.lookups.add(stretches.size());
+            index.rowsFound.add(rows.rows());
+            IndexUse use =
+                    new IndexUse(name + " (" + index.shape.keyText() + ")", index.bytes, stretches.size(), rows.rows());
+            return Optional.of(new Answer(rows, reach, walk.visited(), walk.bytes(), use));
+        }
+    }
+
+    /** The stretches whose limit was used up by rows that do not count. */
+    private List<KeyMatch.Stretch> unfinished(
+            KeyMatch match, List<KeyMatch.Stretch> stretches, List<EntryWalk.Found> found, EntryWalk walk) {
+        Expr counted = match.probes().counted();
+        if (counted.equals(Expr.TRUE) || found.stream().allMatch(EntryWalk.Found::whole)) {
+            return List.of();
+        }
+        List<IndexedField> fields = IndexedField.of(scan);
+        VectorTable rows = walk.rows(fields);
+        Plan held = workspace.hold(Lists.map(fields, IndexedField::column), rows).scan();
+        ColumnVector counts = workspace
+                .vectors(Plans.compute(held, "counts", List.of(counted)), rows.rows())
+                .orElseThrow(BeyondInline::size)
+                .columns()
+                .get(0);
+        List<KeyMatch.Stretch> unfinished = new ArrayList<>();
+        for (int i = 0; i < stretches.size(); i++) {
+            EntryWalk.Found some = found.get(i);
+            IntStream counting = IntStream.range(0, some.rows().length())
+                    .filter(place -> Boolean.TRUE.equals(counts.get(some.rows().get(place))));
+            long count = match.probes().unit() == KeyLookup.Unit.VALUES
+                    ? counting.map(some.peers()::get).distinct().count()
+                    : counting.count();
+            if (!some.whole() && count < stretches.get(i).limit()) {
+                unfinished.add(stretches.get(i));
+            }
+        }
+        return unfinished;
+    }
+}
