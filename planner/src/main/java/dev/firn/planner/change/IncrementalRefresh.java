@@ -3,10 +3,12 @@ package dev.firn.planner.change;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
 import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -18,16 +20,41 @@ public final class IncrementalRefresh {
     private final Steps steps;
     private final Instant before;
     private final Instant after;
-    private final IdentityHashMap<Rule, Optional<Change>> changes = new IdentityHashMap<>();
-    private final IdentityHashMap<Rule, Optional<MaterializedChange>> materialized = new IdentityHashMap<>();
-    private final IdentityHashMap<Plan, TemporaryTable> netted = new IdentityHashMap<>();
-
-    private final IdentityHashMap<Object, TemporaryTable> named = new IdentityHashMap<>();
+    private final IdentityHashMap<Rule, Optional<Change>> changes;
+    private final IdentityHashMap<Rule, Optional<MaterializedChange>> materialized;
+    private final IdentityHashMap<Plan, TemporaryTable> netted;
+    private final IdentityHashMap<Object, TemporaryTable> named;
+    private final Map<Rule, TemporaryTable> given;
 
     public IncrementalRefresh(Steps steps, Instant before, Instant after) {
         this.steps = steps;
         this.before = before;
         this.after = after;
+        changes = new IdentityHashMap<>();
+        materialized = new IdentityHashMap<>();
+        netted = new IdentityHashMap<>();
+        named = new IdentityHashMap<>();
+        given = Map.of();
+    }
+
+    private IncrementalRefresh(IncrementalRefresh shared, Map<Rule, TemporaryTable> given) {
+        steps = shared.steps;
+        before = shared.before;
+        after = shared.after;
+        changes = shared.changes;
+        materialized = shared.materialized;
+        netted = shared.netted;
+        named = shared.named;
+        this.given = given;
+    }
+
+    /** The same refresh for reading one round of a recursion, in which the rule of the previous round has these rows. */
+    public IncrementalRefresh giving(Rule previousRound, TemporaryTable rows) {
+        return new IncrementalRefresh(this, Map.of(previousRound, rows));
+    }
+
+    public Optional<TemporaryTable> given(Rule previousRound) {
+        return Optional.ofNullable(given.get(previousRound));
     }
 
     public Steps steps() {
@@ -92,8 +119,16 @@ public final class IncrementalRefresh {
             return steps.isLarge(rule.state().get().part());
         }
         if (rule.inputs().isEmpty()) {
-            return Plans.tables(rule.over(List.of())).stream().anyMatch(steps::isLarge);
+            return !given.containsKey(rule)
+                    && Plans.scans(rule.over(List.of())).stream().anyMatch(this::isLarge);
         }
         return rule.inputs().stream().anyMatch(this::isLarge);
+    }
+
+    /** In the plans of rules, a recursion has the number of its hidden table. */
+    private boolean isLarge(Plan.Scan scan) {
+        return scan.source() instanceof Source.PreviousRound round
+                ? steps.isLarge(Math.toIntExact(round.recursion()))
+                : scan.source() instanceof Source.Table table && steps.isLarge(table);
     }
 }

@@ -4,6 +4,7 @@ import dev.firn.planner.change.Rule;
 import dev.firn.planner.inline.JavaForms;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.rule.RecursionRule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -58,7 +59,8 @@ public final class Explanation {
                 description.strategy(),
                 part,
                 description.costlyWhen(),
-                JavaForms.missing(alone)));
+                // A refresh runs the rounds of a recursion one by one, as plain steps.
+                rule instanceof RecursionRule ? List.of() : JavaForms.missing(alone)));
         if (shown.add(rule)) {
             rule.inputs().forEach(input -> add(input, depth + 1));
         }

@@ -60,17 +60,18 @@ public final class MaintainedQuery {
                 .findFirst()
                 .map(Obstacle::volatileFunction);
         isVolatile = volatileCall.isPresent();
-        boolean recursive = operators.stream().anyMatch(Plan.Recursive.class::isInstance);
+        Optional<Obstacle> recursion = RecursiveForms.obstacle(used);
         // Rewrites copy and move parts of a plan, which would change how often a volatile call runs.
-        normalized = recursive || volatileCall.isPresent() ? used : Rewrites.normalize(used);
+        normalized = recursion.isPresent() || volatileCall.isPresent() ? used : Rewrites.normalize(used);
         clock = new ClockUse(normalized);
-        obstacle = recursive
-                ? Optional.of(Obstacle.RECURSION)
-                : volatileCall.or(() -> clock.stampsRows() ? Optional.of(Obstacle.STAMP) : Optional.empty());
-        boolean correlated = nodes.stream().anyMatch(Expr.Subquery.class::isInstance)
+        obstacle = recursion
+                .or(() -> volatileCall)
+                .or(() -> clock.stampsRows() ? Optional.of(Obstacle.STAMP) : Optional.empty());
+        boolean repeats = nodes.stream().anyMatch(Expr.Subquery.class::isInstance)
                 || operators.stream()
-                        .anyMatch(operator -> !Plans.outerColumns(operator).isEmpty());
-        plain = recursive || (volatileCall.isPresent() && correlated)
+                        .anyMatch(operator -> operator instanceof Plan.Recursive
+                                || !Plans.outerColumns(operator).isEmpty());
+        plain = recursion.isPresent() || (volatileCall.isPresent() && repeats)
                 ? Optional.empty()
                 : Optional.of(RuleBuilder.plain(normalized));
         incremental = obstacle.isPresent() ? Optional.empty() : Optional.of(RuleBuilder.incremental(normalized));

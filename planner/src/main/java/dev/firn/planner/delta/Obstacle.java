@@ -13,11 +13,17 @@ import java.util.Objects;
  * @param names the ways in which SQL names the construct
  */
 public record Obstacle(String construct, List<String> names, String why, String wayOut) {
-    static final Obstacle RECURSION = new Obstacle(
-            "A recursive CTE",
+    static final Obstacle CORRELATED_RECURSION = new Obstacle(
+            "A recursive CTE that reads columns of an outer query",
             List.of("RECURSIVE"),
-            "can change any number of rows in ways that no rule follows",
-            "Unroll it to a fixed depth with joins");
+            "runs once for each outer row",
+            "Start the recursion from all the outer values, and join its rows");
+
+    static final Obstacle ENDLESS_RECURSION = new Obstacle(
+            "A recursive CTE whose step has no condition",
+            List.of("RECURSIVE"),
+            "has more rows than can be stored",
+            "End it with a WHERE in the step");
     static final Obstacle STAMP = new Obstacle(
             "CURRENT_TIMESTAMP or the like outside a filter",
             List.of(
@@ -38,6 +44,15 @@ public record Obstacle(String construct, List<String> names, String why, String 
                 List.of(name),
                 "gives a new value on every refresh",
                 "Store the value in the source table");
+    }
+
+    /** The form says what the step does, as in "has a LIMIT". */
+    static Obstacle recursiveStep(String form) {
+        return new Obstacle(
+                "A recursive CTE whose step " + form,
+                List.of("RECURSIVE"),
+                "computes each round from the whole of the one before",
+                "Have the step only join, filter and project the CTE's rows");
     }
 
     /** What SHOW and the refresh history say. */

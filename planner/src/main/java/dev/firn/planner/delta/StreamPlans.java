@@ -43,6 +43,9 @@ public final class StreamPlans {
     /** Refuses a query whose change cannot be had from its tables' changes alone: a stream stores no rows. */
     public static StreamPlans of(Source.Changed changed) {
         Plan plan = changed.query();
+        if (Plans.operators(plan).stream().anyMatch(Plan.Recursive.class::isInstance)) {
+            throw refusal(changed, "has a recursive CTE");
+        }
         if (Plans.tables(plan).isEmpty()
                 || !Plans.scans(plan).stream()
                         .allMatch(scan -> scan.source() instanceof Source.Table table && table.asOf() == null)) {
@@ -50,7 +53,7 @@ public final class StreamPlans {
         }
         MaintainedQuery query = MaintainedQuery.of(plan, ZoneOffset.UTC);
         if (query.readsClock() || query.obstacle().isPresent()) {
-            throw refusal(changed, "uses the clock, a volatile function or recursion");
+            throw refusal(changed, "uses the clock or a volatile function");
         }
         if (uses(query.root(), rule -> rule.state().isPresent())) {
             throw refusal(

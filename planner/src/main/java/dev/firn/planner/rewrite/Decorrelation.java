@@ -9,7 +9,7 @@ import dev.firn.planner.plan.Plans;
 import java.util.HashSet;
 import java.util.List;
 
-/** Replaces subqueries and lateral joins by plain joins, innermost first. The plan must not be recursive or volatile. */
+/** Replaces subqueries and lateral joins by plain joins, innermost first. The plan must not be volatile, nor a recursion correlated. */
 final class Decorrelation {
     private Decorrelation() {}
 

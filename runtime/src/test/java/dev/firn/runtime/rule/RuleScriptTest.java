@@ -12,6 +12,7 @@ import dev.firn.planner.change.Rule;
 import dev.firn.planner.definition.DynamicTableBinder;
 import dev.firn.planner.delta.Explanation;
 import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.rule.RecursionRule;
 import dev.firn.runtime.ScriptFile;
 import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.testkit.FirnTestKit;
@@ -78,7 +79,8 @@ class RuleScriptTest {
                     .append(table)
                     .append('\n');
             Explanation.of(query).forEach(line -> plans.append(line.operator() + ": " + line.strategy() + "\n"));
-            if (usesRule(table)) {
+            // The steps of a recursion go on for as long as they find rows.
+            if (usesRule(table) && !contains(query.root(), RecursionRule.class)) {
                 plans.append("\n-- After inserts\n").append(RecordedSteps.of(query, true));
                 plans.append("\n-- After updates or deletes\n").append(RecordedSteps.of(query, false));
             }
