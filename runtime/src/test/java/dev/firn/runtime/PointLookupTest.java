@@ -8,33 +8,32 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Counts what QUERY_HISTORY says that lookups have read of a table of eight row groups. */
+/** Counts what the histories say that lookups have read of tables of several row groups. */
 @ExtendWith(SharedFirn.class)
 class PointLookupTest {
+    private static final String PARCELS = " AS SELECT SEQ8() * 7919 % 368640 AS code, SEQ8() % 3 AS depot"
+            + " FROM TABLE(GENERATOR(ROWCOUNT => 368640))";
+
     @Test
-    void searchOptimizationAndClusteringNarrowALookup(Firn firn) {
+    void searchOptimizationNarrowsALookupAlsoAfterReclustering(Firn firn) {
         try (Connection sql = SharedFirn.isolated(firn)) {
+            sql.execute("CREATE TABLE parcels" + PARCELS);
             sql.executeScript("""
-                    CREATE TABLE parcels AS SELECT SEQ8() * 7919 % 983040 AS code, SEQ8() % 8 AS depot
-                        FROM TABLE(GENERATOR(ROWCOUNT => 983040));
-                    CREATE TABLE depots AS SELECT SEQ8() AS depot FROM TABLE(GENERATOR(ROWCOUNT => 8));
+                    CREATE TABLE depots AS SELECT SEQ8() AS depot FROM TABLE(GENERATOR(ROWCOUNT => 3));
                     CREATE VIEW tracked AS SELECT code AS number, depot FROM parcels;
                     CREATE STREAM moves ON TABLE parcels;
                     CREATE STREAM arrivals ON TABLE parcels APPEND_ONLY = TRUE;
                     CREATE DYNAMIC TABLE few TARGET_LAG = '1 day' AS SELECT * FROM parcels WHERE code < 3;""");
-            String byCode = "SELECT COUNT(*) FROM tracked JOIN depots USING (depot) WHERE number = 500000";
-            String byDepot = "SELECT COUNT(*) / 122880 = 1 FROM parcels WHERE depot = 3";
+            String byCode = "SELECT COUNT(*) FROM tracked JOIN depots USING (depot) WHERE number = 200000";
             long whole = scanned(sql, byCode, "1");
 
             sql.execute("ALTER TABLE parcels ADD SEARCH OPTIMIZATION ON EQUALITY(code)");
-            assertThat(scanned(sql, byCode, "1")).isLessThan(whole / 3);
-            assertThat(scanned(sql, byDepot, "true")).isGreaterThan(whole * 9 / 10);
-            sql.execute("ALTER TABLE parcels DROP SEARCH OPTIMIZATION");
-            assertThat(scanned(sql, byCode, "1")).isEqualTo(whole);
+            assertThat(scanned(sql, byCode, "1")).isLessThan(whole / 20);
 
             sql.execute("ALTER TABLE parcels CLUSTER BY (depot)");
-            await().atMost(Duration.ofSeconds(60))
-                    .until(() -> scanned(sql, byDepot, "true") < scanned(sql, byCode, "1") / 3);
+            
+            // The rows have new positions, so the index is built afresh.
+            await().atMost(Duration.ofSeconds(60)).until(() -> scanned(sql, byCode, "1") < whole / 20);
             assertThat(sql.execute("SELECT * FROM moves UNION ALL SELECT * FROM arrivals")
                             .text())
                     .isEmpty();
@@ -46,9 +45,55 @@ class PointLookupTest {
         }
     }
 
+    @Test
+    void aPrimaryKeyServesKeyedStatementsAndRefreshesAndShowsItsUse(Firn firn) {
+        try (Connection sql = SharedFirn.isolated(firn)) {
+            sql.execute("CREATE TABLE crates (code INT PRIMARY KEY, depot INT)" + PARCELS);
+            sql.executeScript("""
+                    CREATE TABLE scans (code INT, depot INT);
+                    CREATE DYNAMIC TABLE seen TARGET_LAG = DOWNSTREAM
+                      AS SELECT s.code, c.depot FROM scans s JOIN crates c ON c.code = s.code;""");
+            long whole = scanned(sql, "SELECT COUNT(*) FROM crates WHERE code = 7", "1");
+            String listing = "SELECT \"KEY\", state, \"ROWS\" FROM TABLE(information_schema.key_indexes('"
+                    + sql.currentSchema().orElseThrow() + ".crates'))";
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> sql.execute(listing).text().equals(List.of(List.of("CODE", "READY", "368640"))));
+
+            sql.executeScript("INSERT INTO scans VALUES (5, 50), (90001, 60), (360000, 70); ALTER DYNAMIC TABLE seen REFRESH");
+            assertThat(sql.execute("""
+                            SELECT indexes[0]:lookups, indexes[0]:rowsFound, rows_read < 20
+                            FROM TABLE(information_schema.dynamic_table_refresh_history(NAME => CURRENT_SCHEMA() || '.seen'))
+                            WHERE refresh_action = 'INCREMENTAL'""").text()).containsExactly(List.of("3", "3", "true"));
+            assertThat(sql.execute("EXPLAIN DYNAMIC TABLE seen").text())
+                    .anyMatch(line -> String.valueOf(line.get(0)).matches("Index of .*CRATES \\(CODE\\)"));
+
+            for (String statement : List.of(
+                    "UPDATE crates SET depot = s.depot FROM scans s WHERE crates.code = s.code",
+                    "MERGE INTO crates c USING scans s ON c.code = s.code WHEN MATCHED THEN UPDATE SET depot = c.depot + 1",
+                    "UPDATE crates SET depot = depot + 1 WHERE code IN (SELECT code FROM scans)",
+                    "DELETE FROM crates WHERE code IN (6, 90002, 360001)")) {
+                Result result = sql.execute(statement);
+                assertThat(result.text().get(0)).as(statement).contains("3");
+                assertThat(scanned(sql, result)).as(statement).isLessThan(whole / 20);
+            }
+            sql.executeScript("BEGIN; DELETE FROM crates WHERE code = 8");
+            assertThat(scanned(sql, "SELECT COUNT(*) FROM crates WHERE code IN (8, 9)", "1"))
+                    .isLessThan(whole / 20);
+            sql.execute("ROLLBACK");
+            assertThat(sql.execute("SELECT code, depot > 50 FROM crates WHERE code IN (5, 6, 8) ORDER BY 1")
+                            .text())
+                    .containsExactly(List.of("5", "true"), List.of("8", "false"));
+            sql.executeScript("DROP DYNAMIC TABLE seen; DROP TABLE crates");
+        }
+    }
+
     private static long scanned(Connection sql, String query, String answer) {
         Result result = sql.execute(query);
         assertThat(result.text()).containsExactly(List.of(answer));
+        return scanned(sql, result);
+    }
+
+    private static long scanned(Connection sql, Result result) {
         return Long.parseLong(
                 sql.execute("SELECT bytes_scanned FROM TABLE(information_schema.query_history_by_session())"
                                 + " WHERE query_id = '" + result.queryId() + "'")

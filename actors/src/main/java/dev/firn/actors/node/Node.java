@@ -29,6 +29,7 @@ import dev.firn.actors.time.Clock;
 import dev.firn.cluster.ClusterNode;
 import dev.firn.cluster.ClusterProfile;
 import dev.firn.cluster.ClusterSettings;
+import dev.firn.persistence.index.IndexStatus;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.RequestLog;
 import dev.firn.persistence.thread.Threads;
@@ -254,6 +255,10 @@ public final class Node implements AutoCloseable {
     /** What the actors on this node measure. */
     public NodeMetrics metrics() {
         return assembly.services.metrics();
+    }
+
+    public List<IndexStatus> indexes() {
+        return assembly.services.storage().indexes();
     }
 
     /** What this node's housekeeping has read since it started. */

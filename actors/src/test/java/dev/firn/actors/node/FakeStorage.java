@@ -1,5 +1,6 @@
 package dev.firn.actors.node;
 
+import dev.firn.persistence.index.IndexStatus;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.store.Damage;
@@ -122,6 +123,11 @@ public final class FakeStorage implements Storage {
 
     @Override
     public void committed(String table, Commit commit) {}
+
+    @Override
+    public List<IndexStatus> indexes() {
+        return List.of();
+    }
 
     @Override
     public Reads reads() {

@@ -171,6 +171,13 @@ public final class Workbench {
         store.indexes().ifPresent(all -> all.drop(table(name).object.id()));
     }
 
+    /** Gives the action that takes a base table back to its present state. No checkpoint may come between. */
+    public Runnable backUp(String name) {
+        Table table = table(name);
+        Version kept = table.version;
+        return () -> table.version = kept;
+    }
+
     /** Where the indexes' files are, if there are any. */
     public Path indexFolder() {
         return indexFolder;
@@ -334,7 +341,13 @@ public final class Workbench {
 
     /** Loses what a node holds in memory: inboxes, caches and bound plans. */
     public void restart() {
+        restart(() -> {});
+    }
+
+    /** The same, with something that happens while the node is down. */
+    public void restart(Runnable meanwhile) {
         close();
+        meanwhile.run();
         store = open();
         for (Table table : tables.values()) {
             table.pushed.clear();
@@ -379,6 +392,7 @@ public final class Workbench {
     public void dropAll() {
         TableMaintenance maintenance = new TableMaintenance(store, executor);
         tables.values().forEach(table -> maintenance.drop(table.object.id()));
+        close();
     }
 
     private MaintainedQuery query(Table table) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.index.IndexSettings;
 import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.table.Tuning;
 import dev.firn.persistence.version.ExecutorUse;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class WorkbenchUnderTest implements SystemUnderTest {
     /** The rows that a version had when it was the latest. */
     private record Seen(long version, List<String> rows) {}
+
+    /** Counted beside the executors' names. */
+    static final String WITH_INDEXES = "with indexes";
 
     private final ListMultimap<String, Seen> seen = ArrayListMultimap.create();
     private final Workbench bench;
@@ -53,7 +57,8 @@ final class WorkbenchUnderTest implements SystemUnderTest {
                 tuning,
                 LocalDateTime.parse(Scenario.START.replace(' ', 'T'))
                         .atZone(Settings.DEFAULT.zone())
-                        .toInstant());
+                        .toInstant(),
+                scenario.restricted() && !dice.oneIn(4) ? IndexSettings.EAGER : null);
         Scenario.TABLES.forEach(table -> bench.createTable(table, "SELECT 0::INT AS k, 0::INT AS v, ''::VARCHAR AS s"));
     }
 
@@ -88,6 +93,9 @@ final class WorkbenchUnderTest implements SystemUnderTest {
                 worked.add(name);
                 ExecutorUse use = requireNonNull(outcome.statistics().executors());
                 ranOn.accept(use.executor());
+                if (!use.indexes().isEmpty()) {
+                    ranOn.accept(WITH_INDEXES);
+                }
                 if (use.reasons().contains(ExecutorUse.FAULT)) {
                     throw new IllegalStateException("The inline executor failed on " + name);
                 }
@@ -101,13 +109,20 @@ final class WorkbenchUnderTest implements SystemUnderTest {
         if (dice.oneIn(3)) {
             bench.checkpoint();
         }
+        // Indexes come, fall behind, go and are harmed between any two refreshes.
+        switch (dice.below(12)) {
+            case 0 -> bench.dropIndexes(dice.pick(Lists.concat(Scenario.TABLES, names)));
+            case 1 -> IndexDamage.to(bench.indexFolder(), dice);
+            case 2, 3, 4 -> {}
+            default -> bench.tendIndexes();
+        }
         return worked;
     }
 
     @Override
     public void disturb(Step.Disturbance disturbance) {
         switch (disturbance) {
-            case RESTART -> bench.restart();
+            case RESTART -> bench.restart(() -> IndexDamage.to(bench.indexFolder(), dice));
             case COMPACT -> bench.compact();
             case RECOMPUTE, REINITIALIZE ->
                 Lists.filter(names, name -> names.size() < 3 || dice.oneIn(2)).forEach(name -> {

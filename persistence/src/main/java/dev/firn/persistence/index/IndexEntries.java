@@ -154,6 +154,11 @@ final class IndexEntries {
         }
     }
 
+    /** RocksDB takes a manifest that has been cut short for an earlier state, which has a lower number. */
+    long lastWrite() {
+        return db.getLatestSequenceNumber();
+    }
+
     long unwrittenBytes() throws RocksDBException {
         return db.getLongProperty("rocksdb.cur-size-all-mem-tables");
     }

@@ -52,9 +52,13 @@ final class IndexFolder {
         try {
             KeptIndex kept = KeptIndex.take(folder).orElse(null);
             if (kept != null) {
-                KeyIndex index = kept.restored(settings.grace());
-                index.entries = IndexEntries.open(folder, memory(), false);
-                return index;
+                IndexEntries entries = IndexEntries.open(folder, memory(), false);
+                if (entries.lastWrite() == kept.lastWrite()) {
+                    KeyIndex index = kept.restored(settings.grace());
+                    index.entries = entries;
+                    return index;
+                }
+                entries.close(false);
             }
         } catch (IOException | RocksDBException | RuntimeException | UnsatisfiedLinkError e) {
             LOG.warn("The index {} cannot be opened, and is built again when it is needed", folder, e);
@@ -65,13 +69,15 @@ final class IndexFolder {
 
     /** Closes an index, so that the next start can use it if that is safe. */
     void keep(KeyIndex index, IndexEntries entries) {
-        KeptIndex kept = index.is(IndexStatus.State.READY) ? KeptIndex.of(index).orElse(null) : null;
         boolean written = false;
-        if (kept != null && entries.enter()) {
+        if (index.is(IndexStatus.State.READY) && entries.enter()) {
             try {
-                entries.flush();
-                kept.write(entries.folder());
-                written = true;
+                KeptIndex kept = KeptIndex.of(index, entries).orElse(null);
+                if (kept != null) {
+                    entries.flush();
+                    kept.write(entries.folder());
+                    written = true;
+                }
             } catch (IOException | RocksDBException e) {
                 LOG.warn("The index {} cannot be kept", entries.folder(), e);
             } finally {

@@ -25,6 +25,7 @@ record KeptIndex(
         List<IndexedField> covered,
         List<String> names,
         long rows,
+        long lastWrite,
         Coverage.Proof proof) {
 
     record Term(IndexedField field, String name, boolean descending, boolean nullsFirst) {}
@@ -33,7 +34,7 @@ record KeptIndex(
     private static final String FILE = "index.cbor";
 
     /** Nothing if its key is computed, which another release or another time zone database might do otherwise. */
-    static Optional<KeptIndex> of(KeyIndex index) {
+    static Optional<KeptIndex> of(KeyIndex index, IndexEntries entries) {
         IndexShape shape = index.shape;
         List<Term> key = Lists.map(
                 shape.key(), term -> new Term(term.fields().get(0), term.name(), term.descending(), term.nullsFirst()));
@@ -49,6 +50,7 @@ record KeptIndex(
                         shape.covered(),
                         shape.names(),
                         index.rows.get(),
+ entries.lastWrite(),
                         proof));
     }
 

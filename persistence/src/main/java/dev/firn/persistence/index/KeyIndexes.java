@@ -143,6 +143,8 @@ public final class KeyIndexes implements AutoCloseable {
                                 makeRoom(index);
                             }));
             entries.filled();
+            with(index, same -> {});
+            makeRoom(index);
         });
         finish(index);
     }
@@ -244,7 +246,7 @@ public final class KeyIndexes implements AutoCloseable {
         drop(index);
     }
 
-    /** A build needs its own size again for its compaction. It displaces only indexes that have been idle since before it was wanted. */
+    /** Drops the longest unused. A build needs its own size again to compact, and displaces none that was used since it began. */
     private synchronized void makeRoom(@Nullable KeyIndex building) {
         List<KeyIndex> built = new ArrayList<>(Lists.filter(all(), index -> index.entries != null));
         long taken = Lists.sum(built, index -> index.bytes);

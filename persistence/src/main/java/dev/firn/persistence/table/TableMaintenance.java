@@ -2,6 +2,8 @@ package dev.firn.persistence.table;
 
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.index.IndexStatus;
+import dev.firn.persistence.index.KeyIndexes;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.Manifest;
 import dev.firn.persistence.manifest.Rewrite;
@@ -159,6 +161,11 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
     @Override
     public void committed(String table, Commit commit) {
         store.images().offer(table, commit);
+    }
+
+    @Override
+    public List<IndexStatus> indexes() {
+        return store.indexes().map(KeyIndexes::status).orElse(List.of());
     }
 
     @Override

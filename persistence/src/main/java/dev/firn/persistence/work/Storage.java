@@ -1,11 +1,13 @@
 package dev.firn.persistence.work;
 
+import dev.firn.persistence.index.IndexStatus;
 import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.RowCounts;
 import dev.firn.persistence.version.Version;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -70,4 +72,7 @@ public interface Storage {
 
     /** It never blocks either. */
     Reads reads();
+
+    /** This node's indexes. It never blocks. */
+    List<IndexStatus> indexes();
 }

@@ -164,6 +164,10 @@ public final class InlineExecutor {
     }
 
     private LazyRows filter(Plan.Filter filter, List<KeyHint> hints) {
+        Plan joined = FilterJoins.of(filter);
+        if (joined != null) {
+            return rows(joined, hints);
+        }
         requireNoSubquery(filter.condition());
         List<Expr> terms = Logic.conjuncts(filter.condition());
         return filter.input() instanceof Plan.Scan scan

@@ -1,17 +1,20 @@
 package dev.firn.runtime.frontend.metrics;
 
+import com.google.common.collect.Multimaps;
 import dev.firn.actors.metrics.DamageMetrics;
 import dev.firn.actors.metrics.NodeMetrics;
 import dev.firn.actors.metrics.TableMetrics;
 import dev.firn.actors.metrics.WarehouseMetrics;
 import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.persistence.index.IndexStatus;
 import dev.firn.persistence.work.Storage;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Rights;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.session.Identity;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -21,6 +24,7 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -50,6 +54,11 @@ final class Scrape {
                 .warehouses()
                 .forEach((id, warehouse) ->
                         scrape.monitored(id).ifPresent(object -> scrape.warehouse(object, warehouse)));
+        // A key's index and the wider one that is to replace it make one series.
+        Multimaps.index(node.indexes(), index -> List.of(index.table(), index.part(), index.key()))
+                .asMap()
+                .values()
+                .forEach(alike -> scrape.indexes(List.copyOf(alike)));
         if (scrape.catalog.rights().allows(Privilege.MONITOR_NODES)) {
             scrape.node(nodeMetrics);
             scrape.damage(nodeMetrics.damage());
@@ -119,6 +128,18 @@ final class Scrape {
                 "Refreshes by their action, or by their state if they did not succeed",
                 table.and("outcome", outcome.name().toLowerCase(Locale.ROOT)),
                 count);
+    }
+
+    private void indexes(List<IndexStatus> alike) {
+        IndexStatus first = alike.get(0);
+        monitored(first.table()).ifPresent(table -> {
+            Tags tags = Tags.of(
+                    "table", Name.spell(catalog.path(table)), "part", String.valueOf(first.part()), "key", first.key());
+            gauge("firn.index.bytes", "Its size on this node's disk", tags, Lists.sum(alike, IndexStatus::bytes));
+            counter("firn.index.lookups", "Keys that it was asked for", tags, Lists.sum(alike, IndexStatus::lookups));
+            counter("firn.index.found.rows", "Rows that it gave", tags, Lists.sum(alike, IndexStatus::rowsFound));
+            counter("firn.index.scans", "Lookups that scanned instead", tags, Lists.sum(alike, IndexStatus::scans));
+        });
     }
 
     private void housekeeping(Storage.Reads reads) {

@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.dynamic;
 
+import com.google.common.base.Strings;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.Slice;
@@ -26,10 +27,14 @@ import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.StatementRunner;
 import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.metadata.MonitoringArguments;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** EXPLAIN: how each operator of a query is, or would be, kept up to date. */
 record Explanations(Engine engine, QueryExecutor queries) {
@@ -81,8 +86,30 @@ record Explanations(Engine engine, QueryExecutor queries) {
             Layout layout = engine.store()
                     .image(Objects.requireNonNull(snapshot.versions().get(table.id())))
                     .layout();
-            return rows(query, definition.mode(), part -> size(layout.live(part)));
+            Rows operators = rows(query, definition.mode(), part -> size(layout.live(part)));
+            return new Rows(operators.columns(), Lists.concat(operators.values(), indexes(context, table, query)));
         }
+    }
+
+    /** This node's indexes of the table, and of those of its inputs that the caller monitors. */
+    private List<List<@Nullable Object>> indexes(OperationContext context, CatalogObject table, MaintainedQuery query) {
+        MonitoringArguments caller = new MonitoringArguments(context, Map.of());
+        Map<String, String> names = new HashMap<>(Map.of(table.id(), "its own rows"));
+        Lists.filter(query.inputs(), input -> caller.monitors(input.id()))
+                .forEach(input -> names.put(input.id(), input.name()));
+        return Lists.map(
+                Lists.filter(
+                        engine.indexes().status(),
+                        index -> index.table().equals(table.id())
+                                || (index.part() == Layout.VISIBLE && names.containsKey(index.table()))),
+                index -> List.of(
+                        "Index of " + (index.part() == Layout.VISIBLE ? names.get(index.table()) : "hidden state " + index.part())
+                                + " (" + index.key() + ")",
+                        index.state() + ": " + index.lookups() + " lookups found " + index.rowsFound() + " rows, and "
+                                + index.scans() + " scanned instead",
+                        index.rows() + " rows in " + index.bytes() + " bytes",
+                        Strings.nullToEmpty(index.reason()),
+                        ""));
     }
 
     private static String size(List<Slice> live) {

@@ -172,7 +172,21 @@ public final class RefreshRows {
                         "DUCKDB_REASON",
                         row -> row.executors()
                                 .map(use -> Strings.emptyToNull(String.join(", ", use.reasons())))
-                                .orElse(null));
+                                .orElse(null))
+                .add(
+                        "INDEXES",
+                        SqlType.ARRAY,
+                        row -> row.executors().map(RefreshRows::indexes).orElse(null));
+    }
+
+    private static Object indexes(ExecutorUse executors) {
+        ArrayNode indexes = VariantCells.array();
+        executors.indexes().forEach(use -> indexes.addObject()
+                .put("index", use.index())
+                .put("bytes", use.bytes())
+                .put("lookups", use.lookups())
+                .put("rowsFound", use.rowsFound()));
+        return VariantCells.cell(indexes);
     }
 
     private Optional<Work> work() {
