@@ -38,11 +38,13 @@ class CommandsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "food-truck --orders 3000 --batch 50 --rounds 2 --warm-up 0 --recomputes 1",
-                "tpch --rounds 1 --scale 0.002 --changes 1,50 --queries 3,15",
+                "food-truck --orders 3000 --batch 50 --rounds 2 --warm-up 0 --update-warm-up 0 --recomputes 1",
+                "tpch --rounds 1 --scale 0.002 --changes 1,50 --queries 3,15 --adapt --adapt-rounds 1",
                 "queries --scale 0.002 --commits 4 --runs 1",
                 "ingest --rates 500 --seconds 1 --warm-up 1 --lags 2000",
-                "latest-row --rows 5000 --batch 20 --rounds 2",
+                "latest-row --rows 5000 --batch 20 --rounds 2 --warm-up 0 --recomputes 1",
+                "shapes --rows 1000,2000 --rounds 2 --warm-up 0 --adapt-rounds 1",
+                "lookups --rows 3000 --batch 50 --rounds 2 --warm-up 0",
                 "inserts --clients 3 --seconds 1 --warm-up 0",
                 "load --rows 2000 --rounds 1",
                 "append --rows 3000 --batch 500"

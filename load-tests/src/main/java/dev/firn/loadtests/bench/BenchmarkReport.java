@@ -45,9 +45,14 @@ public final class BenchmarkReport {
     /** Notes a wrong result, which fails the run. */
     public void expect(String what, Object found, Object expected) {
         if (!found.equals(expected)) {
-            failed = true;
-            note("WRONG: %s: %s, and should be %s", what, found, expected);
+            fail("%s: %s, and should be %s", what, found, expected);
         }
+    }
+
+    @FormatMethod
+    public void fail(String format, Object... values) {
+        failed = true;
+        note("WRONG: %s", String.format(Locale.ROOT, format, values));
     }
 
     /** Writes the report, and gives the exit status. */

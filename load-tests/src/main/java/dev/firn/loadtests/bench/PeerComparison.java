@@ -23,7 +23,7 @@ public record PeerComparison(String work, String peer, String peerFigure, String
     }
 
     private static String millis(double value) {
-        return String.format(Locale.ROOT, "%,.0f ms", value);
+        return String.format(Locale.ROOT, value < 1 ? "%.3f ms" : value < 10 ? "%.1f ms" : "%,.0f ms", value);
     }
 
     private static String rate(double value) {

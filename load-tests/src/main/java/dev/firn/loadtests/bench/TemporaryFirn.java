@@ -35,8 +35,8 @@ public final class TemporaryFirn implements AutoCloseable {
         return firn;
     }
 
-    public List<List<@Nullable String>> run(String sql) {
-        try (Result result = connection.execute(sql)) {
+    public List<List<@Nullable String>> run(String sql, Object... parameters) {
+        try (Result result = connection.execute(sql, parameters)) {
             return result.text();
         }
     }

@@ -13,6 +13,11 @@ public final class Timing {
         void run() throws SQLException, IOException;
     }
 
+    /** Work that times a part of itself. */
+    public interface Round {
+        double run() throws SQLException, IOException;
+    }
+
     private Timing() {}
 
     public static double once(Work work) throws SQLException, IOException {
@@ -22,11 +27,16 @@ public final class Timing {
     }
 
     public static double median(int runs, Work work) throws SQLException, IOException {
+        return medianAfter(0, runs, () -> once(work));
+    }
+
+    /** The median of so many rounds, after some that do not count. */
+    public static double medianAfter(int warmUp, int rounds, Round round) throws SQLException, IOException {
         List<Double> times = new ArrayList<>();
-        for (int run = 0; run < runs; run++) {
-            times.add(once(work));
+        while (times.size() < warmUp + rounds) {
+            times.add(round.run());
         }
-        return median(times);
+        return median(times.subList(warmUp, times.size()));
     }
 
     public static double median(List<Double> values) {

@@ -1,6 +1,9 @@
 package dev.firn.loadtests.foodtruck;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Range;
+import dev.firn.loadtests.bench.Adaptation;
 import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
@@ -13,8 +16,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Changes to orders through five dynamic tables, beside other engines recomputing the same five. */
@@ -36,11 +43,14 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
     @Option(names = "--batch", description = "Orders added or updated in each round.")
     private long batch = 500;
 
-    @Option(names = "--rounds", description = "Measured rounds of new orders; a quarter as many of updates follow.")
+    @Option(names = "--rounds", description = "Measured rounds of new orders, and then of updates.")
     private int rounds = 20;
 
-    @Option(names = "--warm-up", description = "Rounds before those, while the JVM compiles.")
+    @Option(names = "--warm-up", description = "Rounds of new orders before those, while the JVM compiles.")
     private int warmUp = 300;
+
+    @Option(names = "--update-warm-up", description = "The same for updates, once Firn has adapted to them.")
+    private int updateWarmUp = 30;
 
     @Option(names = "--recomputes", description = "Measured runs of DuckDB. With 0, only Firn's times are given.")
     private int recomputes = 3;
@@ -48,28 +58,46 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
     @Option(names = "--postgres", description = PostgresPeer.HELP)
     private boolean postgres;
 
+    @Mixin
+    private Adaptation adaptation = new Adaptation();
+
     /** Medians, in milliseconds. */
     private record Times(double firstLoad, double cold, double newOrders, double withCopies, double updates) {}
 
     @Override
-    protected void run() throws SQLException, IOException {
+    protected void run() throws SQLException, IOException, InterruptedException {
+        NavigableMap<Long, Double> updateTimes = new TreeMap<>();
         for (long orders : sizes) {
             try (TemporaryFirn firn = new TemporaryFirn();
                     DuckDbPeer duckDb = new DuckDbPeer(firn.files())) {
-                Times times = measure(firn, duckDb, orders);
+                ScatteredUpdates updates = new ScatteredUpdates(orders + (warmUp + rounds) * batch, batch);
+                Times times = measure(firn, duckDb, orders, updates);
+                updateTimes.put(orders, times.updates());
                 report.expect("the refresh actions", firn.actions(""), Set.of("INCREMENTAL"));
                 report.note(
-                        "%,d orders: first load %,.0f ms, new orders %,.1f ms at first and then %,.1f ms, updates %,.0f ms.",
+                        "%,d orders: first load %,.0f ms, new orders %,.1f ms at first and then %,.1f ms, updates %,.1f ms.",
                         orders, times.firstLoad(), times.cold(), times.newOrders(), times.updates());
                 report.notePeakMemory();
                 if (recomputes > 0) {
+                    updates.repeatIn(duckDb);
                     compare(firn, duckDb, orders, times);
                 }
             }
         }
+        Map.Entry<Long, Double> smallest = requireNonNull(updateTimes.pollFirstEntry());
+        updateTimes.forEach((orders, millis) -> report.add(PeerComparison.ofTimes(
+                scatteredUpdates(orders),
+                String.format(Locale.ROOT, "%,d orders", smallest.getKey()),
+                smallest.getValue(),
+                millis)));
     }
 
-    private Times measure(TemporaryFirn firn, DuckDbPeer duckDb, long orders) throws SQLException, IOException {
+    private String scatteredUpdates(long orders) {
+        return String.format(Locale.ROOT, "%d scattered updates, at %,d", batch, orders);
+    }
+
+    private Times measure(TemporaryFirn firn, DuckDbPeer duckDb, long orders, ScatteredUpdates updates)
+            throws SQLException, IOException, InterruptedException {
         System.err.printf(Locale.ROOT, "Generating and loading %,d orders...%n", orders);
         FoodTruckPipeline.baseTables().forEach(firn::run);
         duckDb.write("dishes", "0", FoodTruckPipeline.dishes());
@@ -95,37 +123,18 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
             }
         }
         report.note("Refreshes of new orders, by executor: %s.", firn.executors());
-        List<Double> updates = new ArrayList<>();
-        for (int round = 0; round < updateRounds(); round++) {
-            firn.run("UPDATE orders SET paid = paid + 1 WHERE " + scattered(orders) + " = " + round);
-            updates.add(FoodTruckPipeline.refresh(firn));
-        }
+        adaptation.await(scatteredUpdates(orders), firn, report, () -> updates.round(firn));
         return new Times(
                 firstLoad,
                 Timing.median(cold),
                 Timing.median(refreshes),
                 Timing.median(withCopies),
-                Timing.median(updates));
-    }
-
-    private int updateRounds() {
-        return Math.max(1, rounds / 4);
-    }
-
-    /** An expression that has each value for a batch of orders, evenly spread over the table. */
-    private String scattered(long orders) {
-        return "id % " + Math.max(1, orders / batch);
+                Timing.medianAfter(updateWarmUp, rounds, () -> updates.round(firn)));
     }
 
     private void compare(TemporaryFirn firn, DuckDbPeer duckDb, long orders, Times times)
             throws SQLException, IOException {
         System.err.println("Recomputing with DuckDB...");
-        duckDb.write(
-                "updated",
-                "0",
-                "SELECT * REPLACE (CASE WHEN " + scattered(orders) + " < " + updateRounds()
-                        + " THEN CAST(paid + 1 AS DECIMAL(18, 4)) ELSE paid END AS paid) FROM orders");
-        duckDb.execute("CREATE OR REPLACE VIEW orders AS FROM updated");
         double recompute = Timing.median(recomputes, () -> FoodTruckPipeline.recompute(duckDb));
         String size = String.format(Locale.ROOT, ", at %,d", orders);
         report.add(PeerComparison.ofTimes("First load" + size, RECOMPUTE, recompute, times.firstLoad()));
@@ -136,7 +145,7 @@ public final class FoodTruckBenchmark extends ComparisonBenchmark {
         }
         report.add(PeerComparison.ofTimes(
                 "The same with their two COPYs" + size, RECOMPUTE, recompute, times.withCopies()));
-        report.add(PeerComparison.ofTimes(batch + " scattered updates" + size, RECOMPUTE, recompute, times.updates()));
+        report.add(PeerComparison.ofTimes(scatteredUpdates(orders), RECOMPUTE, recompute, times.updates()));
         agree(firn, duckDb);
         if (postgres) {
             try (PostgresPeer peer = PostgresPeer.start()) {

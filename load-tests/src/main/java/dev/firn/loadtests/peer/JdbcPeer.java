@@ -3,6 +3,7 @@ package dev.firn.loadtests.peer;
 import dev.firn.planner.plan.Lists;
 import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -29,18 +30,25 @@ public abstract class JdbcPeer implements AutoCloseable {
         return Lists.map(rows(query).get(0), cell -> new BigDecimal(cell).stripTrailingZeros());
     }
 
-    public List<List<@Nullable String>> rows(String query) throws SQLException {
-        List<List<@Nullable String>> rows = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(query)) {
-            int width = result.getMetaData().getColumnCount();
-            while (result.next()) {
-                List<@Nullable String> row = new ArrayList<>();
-                for (int i = 1; i <= width; i++) {
-                    row.add(result.getString(i));
-                }
-                rows.add(row);
+    /** Runs a statement, and gives its rows as text, if it has any. */
+    public List<List<@Nullable String>> rows(String sql, Object... parameters) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
             }
+            return statement.execute() ? text(statement.getResultSet()) : List.of();
+        }
+    }
+
+    private static List<List<@Nullable String>> text(ResultSet result) throws SQLException {
+        List<List<@Nullable String>> rows = new ArrayList<>();
+        int width = result.getMetaData().getColumnCount();
+        while (result.next()) {
+            List<@Nullable String> row = new ArrayList<>();
+            for (int i = 1; i <= width; i++) {
+                row.add(result.getString(i));
+            }
+            rows.add(row);
         }
         return rows;
     }

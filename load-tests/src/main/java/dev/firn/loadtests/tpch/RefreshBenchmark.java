@@ -2,6 +2,7 @@ package dev.firn.loadtests.tpch;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.firn.loadtests.bench.Adaptation;
 import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Each TPC-H query as an AUTO table, beside the same query as a FULL one. */
@@ -35,8 +37,16 @@ public final class RefreshBenchmark extends ComparisonBenchmark {
     @Option(names = "--rounds", description = "Changes of each size, of which the median time counts.")
     private int rounds = 3;
 
+    @Option(
+            names = "--adapt",
+            description = "Before each size of change is measured, repeats it until Firn has adapted.")
+    private boolean adapt;
+
+    @Mixin
+    private Adaptation adaptation = new Adaptation();
+
     @Override
-    protected void run() throws SQLException, IOException {
+    protected void run() throws SQLException, IOException, InterruptedException {
         try (TemporaryFirn firn = new TemporaryFirn()) {
             System.err.println("Generating and loading...");
             Tpch tpch = new Tpch(firn, scale);
@@ -49,8 +59,19 @@ public final class RefreshBenchmark extends ComparisonBenchmark {
                 firn.refresh("auto" + number);
             }
             for (double percent : changes) {
+                if (adapt) {
+                    adaptation.await(percent + "% changed", firn, report, () -> refreshAutos(firn, tpch, percent));
+                }
                 measure(firn, tpch, percent);
             }
+            report.notePeakMemory();
+        }
+    }
+
+    private void refreshAutos(TemporaryFirn firn, Tpch tpch, double percent) throws SQLException, IOException {
+        tpch.turnOver(percent);
+        for (int number : queries) {
+            firn.refresh("auto" + number);
         }
     }
 
