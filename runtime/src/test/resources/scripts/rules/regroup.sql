@@ -1,38 +1,26 @@
--- Windows, and aggregates that cannot take a row back, compute each touched group again.
+-- Aggregates that cannot take a row back compute each touched group again.
 CREATE TABLE sales (id INT, shop VARCHAR, qty INT);
 INSERT INTO sales VALUES (1, 'east', 5), (2, 'east', 2), (3, 'west', 7);
 
 CREATE DYNAMIC TABLE medians TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
   SELECT shop, (MEDIAN(qty) * 2)::INT AS twice_median FROM sales GROUP BY shop;
-CREATE DYNAMIC TABLE running TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
-  SELECT id, SUM(qty) OVER (PARTITION BY shop ORDER BY id) AS so_far FROM sales;
 -- A sum of numbers follows from the change alone.
 CREATE DYNAMIC TABLE not_regrouped TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
   SELECT shop, SUM(qty) AS total FROM sales GROUP BY shop;
 SELECT * FROM medians;
 = east | 7
 = west | 14
-SELECT * FROM running;
-= 1 | 5
-= 2 | 7
-= 3 | 7
 SELECT * FROM not_regrouped;
 = east | 7
 = west | 7
 
--- A row at the start of a partition changes all that follow it.
+-- One group grows, and one is new.
 INSERT INTO sales VALUES (0, 'east', 10), (4, NULL, 1);
-ALTER DYNAMIC TABLE medians, running, not_regrouped REFRESH;
+ALTER DYNAMIC TABLE medians, not_regrouped REFRESH;
 SELECT * FROM medians;
 = NULL | 2
 = east | 10
 = west | 14
-SELECT * FROM running;
-= 0 | 10
-= 1 | 15
-= 2 | 17
-= 3 | 7
-= 4 | 1
 SELECT * FROM not_regrouped;
 = NULL | 1
 = east | 17
@@ -40,17 +28,11 @@ SELECT * FROM not_regrouped;
 
 -- A row that moves changes two groups.
 UPDATE sales SET shop = 'west' WHERE id = 1;
-ALTER DYNAMIC TABLE medians, running, not_regrouped REFRESH;
+ALTER DYNAMIC TABLE medians, not_regrouped REFRESH;
 SELECT * FROM medians;
 = NULL | 2
 = east | 12
 = west | 12
-SELECT * FROM running;
-= 0 | 10
-= 1 | 5
-= 2 | 12
-= 3 | 12
-= 4 | 1
 SELECT * FROM not_regrouped;
 = NULL | 1
 = east | 12
@@ -58,14 +40,10 @@ SELECT * FROM not_regrouped;
 
 -- One group shrinks, and one goes.
 DELETE FROM sales WHERE id IN (0, 4);
-ALTER DYNAMIC TABLE medians, running, not_regrouped REFRESH;
+ALTER DYNAMIC TABLE medians, not_regrouped REFRESH;
 SELECT * FROM medians;
 = east | 4
 = west | 12
-SELECT * FROM running;
-= 1 | 5
-= 2 | 2
-= 3 | 12
 SELECT * FROM not_regrouped;
 = east | 2
 = west | 12
@@ -75,5 +53,4 @@ SELECT name, refresh_action, COUNT(*)
 FROM TABLE(information_schema.dynamic_table_refresh_history(NAME_PREFIX => CURRENT_DATABASE() || '.'))
 WHERE refresh_trigger = 'MANUAL' GROUP BY ALL;
 = MEDIANS | INCREMENTAL | 3
-= RUNNING | INCREMENTAL | 3
 = NOT_REGROUPED | INCREMENTAL | 3

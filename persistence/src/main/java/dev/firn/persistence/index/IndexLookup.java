@@ -77,10 +77,7 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
         return answer;
     }
 
-    /** Whether an index has the key and the order of one of the choices. */
-    public boolean isServed(List<Probes> choices) {
-        return matches(few(choices)).stream().anyMatch(each -> each.match.exact());
-    }
+    
 
     private List<Probes> few(List<Probes> choices) {
         return Lists.filter(choices, probes -> probes.atMost() * indexes.settings().rowsPerProbe() <= cost.weighted());

@@ -18,6 +18,7 @@ import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Steps;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
@@ -115,8 +116,8 @@ final class StoredSteps implements Steps {
     }
 
     @Override
-    public boolean isIndexed(Plan.Scan found) {
-        return indexed(found).filter(source -> source.isIndexed(found)).isPresent();
+    public boolean isIndexed(Plan.Scan found, Expr condition) {
+        return indexed(found).filter(source -> source.isIndexed(found, condition)).isPresent();
     }
 
     private Optional<IndexedSource> indexed(Plan.Scan scan) {

@@ -132,9 +132,9 @@ public final class IndexedSource implements ScanSource {
         return split;
     }
 
-    /** Whether an index serves all that its lookups ask. */
-    public boolean isIndexed(Plan.Scan scan) {
-        return !asked.isEmpty() && lookup(scan, Expr.TRUE).isServed(asked);
+    /** Whether an index answers its lookups. */
+    public boolean isIndexed(Plan.Scan scan, Expr condition) {
+        return !asked.isEmpty() && split(scan, condition).isPresent();
     }
 
     private IndexLookup lookup(Plan.Scan scan, Expr condition) {

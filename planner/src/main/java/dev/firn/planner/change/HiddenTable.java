@@ -1,7 +1,12 @@
 package dev.firn.planner.change;
 
+import dev.firn.planner.function.emit.UnitForms;
+import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.SortKey;
@@ -11,6 +16,7 @@ import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operator's output, stored with the table that it serves, so that its old rows are read and never recomputed.
@@ -20,6 +26,8 @@ import java.util.stream.IntStream;
  * @param groups the columns by which rows are looked up, and so sorted
  */
 public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
+    private static final InternalOperation PLUS = new InternalOperation("+", "%s + %s", UnitForms.binary(Math::addExact));
+
     public Plan.Scan scan(Source source) {
         return new Plan.Scan(source, columns, Lists.oneTo(columns.size()));
     }
@@ -42,10 +50,14 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
                 .toList();
     }
 
+    /** The stored rows, with their places in storage. */
+    public Plan.Scan located(IncrementalRefresh refresh) {
+        return scan(refresh.steps().state(part)).with(Plan.Scan.POSITION, "position");
+    }
+
     /** The stored rows of the groups that a restriction names, with their places in storage. */
     public TemporaryTable touched(IncrementalRefresh refresh, Restriction groupsWanted) {
-        Plan.Scan scan = scan(refresh.steps().state(part)).with(Plan.Scan.POSITION, "position");
-        return refresh.steps().fill(groupsWanted.apply(pruned(refresh, scan, groupsWanted)));
+        return refresh.steps().fill(groupsWanted.apply(pruned(refresh, located(refresh), groupsWanted)));
     }
 
     /** Replaces the touched rows without comparing them with the new ones. Use it when nearly all differ. */
@@ -64,14 +76,26 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
     /** Replaces the touched rows, writing only those that differ, and returns that difference. */
     public Optional<Change> replace(IncrementalRefresh refresh, TemporaryTable old, Plan fresh) {
         List<Column> places = Lists.minus(old.scan().columns(), columns);
-        Change difference = Change.of(Plans.select(fresh, columns), 1);
-        if (old.rows() > 0) {
-            difference = Change.union(
-                            old.scan().columns(),
-                            List.of(Change.of(old.scan(), -1), difference.map(rows -> Plans.padded(rows, places))))
-                    .orElseThrow()
-                    .net(columns, places);
-        }
+        return write(refresh, difference(old, fresh, places).net(columns, places), places);
+    }
+
+    /** As {@link #replace}, where no fresh row equals an old one. */
+    public Optional<Change> exchange(IncrementalRefresh refresh, TemporaryTable old, Plan fresh) {
+        List<Column> places = Lists.minus(old.scan().columns(), columns);
+        return write(refresh, difference(old, fresh, places), places);
+    }
+
+    private Change difference(TemporaryTable old, Plan fresh, List<Column> places) {
+        Change added = Change.of(Plans.select(fresh, columns), 1);
+        return old.rows() == 0
+                ? added
+                : Change.union(
+                                old.scan().columns(),
+                                List.of(Change.of(old.scan(), -1), added.map(rows -> Plans.padded(rows, places))))
+                        .orElseThrow();
+    }
+
+    private Optional<Change> write(IncrementalRefresh refresh, Change difference, List<Column> places) {
         return refresh.materialize(difference).map(materialized -> {
             Change change = materialized.change();
             Optional<Plan> removed =
@@ -88,8 +112,44 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
 
     /** The rows of the rule that this table belongs to. */
     public Plan rows(IncrementalRefresh refresh, Rule rule, RefreshEnd end, Restriction restriction) {
-        Plan stored = Plans.select(pruned(refresh, scan(refresh.steps().state(part)), restriction), rule.columns());
-        Change change = end == RefreshEnd.BEFORE ? null : refresh.change(rule).orElse(null);
+        return changed(rule, pruned(refresh, scan(refresh.steps().state(part)), restriction), change(refresh, rule, end));
+    }
+
+    /** As {@link #rows}, for those that a lookup asks for. */
+    public Plan seek(IncrementalRefresh refresh, Rule rule, RefreshEnd end, KeyLookup lookup) {
+        Plan.Scan scan = scan(refresh.steps().state(part));
+        Change change = change(refresh, rule, end);
+        return changed(rule, refresh.steps().isLarge(part) ? beyondRemoved(lookup, change).in(refresh, scan) : scan, change);
+    }
+
+    /** Raises each probe's limit by the rows of its key that are still stored, but no longer count. */
+    private static KeyLookup beyondRemoved(KeyLookup lookup, @Nullable Change change) {
+        KeyLookup.Limit limit = lookup.limit();
+        if (limit == null || change == null || change.insertOnly()) {
+            return lookup;
+        }
+        List<Assignment> key = Lists.map(lookup.key(), each -> Assignment.fresh("key", each.target()));
+        Assignment removed = Assignment.count("removed");
+        Plan counts = new Plan.Aggregate(
+                Plans.extend(Plans.filter(change.removed(), limit.counted()), key),
+                Lists.map(key, Assignment::column),
+                List.of(removed));
+        Expr same = Logic.all(Lists.zip(lookup.key(), key, (each, copy) -> Logic.SAME.of(each.known(), copy.column())));
+        Expr count = PLUS.of(SqlType.COUNT, limit.count(), Logic.COALESCE.of(removed.column(), Expr.Literal.count(0)));
+        return KeyLookup.of(new Plan.Join(Plan.Join.Kind.LEFT, lookup.probes(), counts, same), lookup.atMost(), lookup.key())
+                .inOrder(lookup.order())
+                .from(lookup.from(), lookup.fromIncluded())
+                .until(lookup.until())
+                .first(count, limit.unit())
+                .where(limit.counted());
+    }
+
+    private static @Nullable Change change(IncrementalRefresh refresh, Rule rule, RefreshEnd end) {
+        return end == RefreshEnd.BEFORE ? null : refresh.change(rule).orElse(null);
+    }
+
+    private static Plan changed(Rule rule, Plan found, @Nullable Change change) {
+        Plan stored = Plans.select(found, rule.columns());
         if (change == null) {
             return stored;
         }

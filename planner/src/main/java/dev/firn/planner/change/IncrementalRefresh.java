@@ -1,5 +1,6 @@
 package dev.firn.planner.change;
 
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
@@ -111,6 +112,16 @@ public final class IncrementalRefresh {
             named.put(name, table);
         }
         return table;
+    }
+
+    /** Whether an index answers the lookup that gave these rows, so that they are few. */
+    public boolean isIndexed(Plan found) {
+        if (found instanceof Plan.Filter filter && filter.input() instanceof Plan.Scan scan) {
+            return steps.isIndexed(scan, filter.condition());
+        }
+        return found instanceof Plan.Scan scan
+                ? steps.isIndexed(scan, Expr.TRUE)
+                : found.inputs().stream().anyMatch(this::isIndexed);
     }
 
     /** Whether reading all of a rule's rows would read a large table. */

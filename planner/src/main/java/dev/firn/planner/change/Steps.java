@@ -1,5 +1,6 @@
 package dev.firn.planner.change;
 
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
@@ -23,8 +24,8 @@ public interface Steps {
      */
     Plan.Scan lookup(Plan.Scan scan, List<KeyLookup> lookups);
 
-    /** Whether an index answers a scan that {@link #lookup} gave, with its order and bounds. */
-    default boolean isIndexed(Plan.Scan found) {
+    /** Whether an index answers a scan that {@link #lookup} gave, under a filter. If not, it has all rows with the keys. */
+    default boolean isIndexed(Plan.Scan found, Expr condition) {
         return false;
     }
 

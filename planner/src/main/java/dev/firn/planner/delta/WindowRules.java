@@ -11,8 +11,8 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.rule.ProjectRule;
-import dev.firn.planner.rule.RegroupRule;
 import dev.firn.planner.rule.TopNRule;
+import dev.firn.planner.rule.WindowRule;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ record WindowRules(Function<Plan, Rule> rules, boolean incremental, IntSupplier 
         Rule rule = input;
         for (var group : byPartition.entrySet()) {
             List<Assignment> partition = named(group.getKey());
-            rule = RegroupRule.window(
+            rule = new WindowRule(
                     parts.getAsInt(), with(rule, partition), Lists.map(partition, Assignment::column), group.getValue());
         }
         return rule;

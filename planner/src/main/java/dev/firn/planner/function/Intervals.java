@@ -66,6 +66,16 @@ public final class Intervals {
                 ends));
     }
 
+    /** The greatest length of a frame's interval. In a time zone, a change of the clocks can add up to a day. */
+    public static BigDecimal mostSeconds(String interval, boolean zoned) {
+        Term term = parse(interval).get(0);
+        long day = DatePart.DAY.micros();
+        long each = term.unit.months() > 0 ? term.unit.months() * 31 * day : term.unit.micros();
+        return BigDecimal.valueOf(each, 6)
+                .multiply(BigDecimal.valueOf(term.count))
+                .add(BigDecimal.valueOf(zoned && !term.unit.ofClock() ? day : 0, 6));
+    }
+
     private static List<Term> parse(String interval) {
         List<Term> terms = new ArrayList<>();
         for (String text :

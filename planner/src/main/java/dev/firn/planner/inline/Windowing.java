@@ -23,8 +23,7 @@ final class Windowing {
     /** A frame that slides is folded afresh for each row, which takes its length times the rows. */
     private static final long MOST_FOLDED = 1 << 20;
 
-    private static final Frame STANDARD = new Frame(
-            Frame.Unit.RANGE, Frame.Bound.of(Frame.Side.UNBOUNDED_PRECEDING), Frame.Bound.of(Frame.Side.CURRENT_ROW));
+    
 
     private final Expr.Aggregate call;
     private final Frame frame;
@@ -42,7 +41,7 @@ final class Windowing {
 
     private Windowing(Expr.Windowed window, LazyRows input) {
         call = window.call();
-        frame = Objects.requireNonNullElse(window.frame(), STANDARD);
+        frame = Objects.requireNonNullElse(window.frame(), Frame.STANDARD);
         args = Evaluation.evaluate(call.args(), input);
         order = RowOrder.of(window.order(), input);
         orderInFrame = RowOrder.of(call.order(), input);
@@ -51,13 +50,11 @@ final class Windowing {
 
     /** DuckDB adds a frame's floats in a tree, which rounds in its own way. */
     static boolean supports(Expr.Windowed window) {
-        Frame frame = Objects.requireNonNullElse(window.frame(), STANDARD);
+        Frame frame = Objects.requireNonNullElse(window.frame(), Frame.STANDARD);
         Expr.Aggregate call = window.call();
-        boolean measures = frame.unit() == Frame.Unit.RANGE
-                && (frame.start().hasOffset() || frame.end().hasOffset());
         boolean folds = call.function().javaForm() instanceof AggregationForm.Folding;
         boolean rounds = call.type().is(SqlType.Kind.FLOAT) && !(call.function() instanceof BasicAggregation);
-        return !measures && (folds ? !rounds : call.order().isEmpty());
+        return !frame.measures() && (folds ? !rounds : call.order().isEmpty());
     }
 
     static ColumnVector compute(Expr.Windowed window, LazyRows input) {

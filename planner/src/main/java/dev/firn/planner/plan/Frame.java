@@ -8,12 +8,21 @@ import org.jspecify.annotations.Nullable;
 public record Frame(Unit unit, Bound start, Bound end) {
     public static final Frame WHOLE_PARTITION = fromFirstRow(Side.UNBOUNDED_FOLLOWING);
 
+    /** What a call without a frame sees. */
+    public static final Frame STANDARD =
+            new Frame(Unit.RANGE, Bound.of(Side.UNBOUNDED_PRECEDING), Bound.of(Side.CURRENT_ROW));
+
     public static Frame fromFirstRow(Side end) {
         return new Frame(Unit.ROWS, Bound.of(Side.UNBOUNDED_PRECEDING), Bound.of(end));
     }
 
     public boolean coversPartition() {
         return start.side == Side.UNBOUNDED_PRECEDING && end.side == Side.UNBOUNDED_FOLLOWING;
+    }
+
+    /** Whether it ends at a distance from the row's ordering value. */
+    public boolean measures() {
+        return unit == Unit.RANGE && (start.hasOffset() || end.hasOffset());
     }
 
     public enum Unit {

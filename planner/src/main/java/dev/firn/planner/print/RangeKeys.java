@@ -2,7 +2,6 @@ package dev.firn.planner.print;
 
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Frame;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
@@ -11,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** DuckDB refuses, as volatile, an ordering value that can raise an error if a RANGE frame measures from it. */
 final class RangeKeys {
@@ -21,7 +19,7 @@ final class RangeKeys {
     static Optional<Plan> lift(Plan.Window window) {
         Map<Expr, Assignment> keys = new LinkedHashMap<>();
         List<Assignment> calls = Lists.map(window.calls(), assignment -> {
-            if (!(assignment.value() instanceof Expr.Windowed call) || !measures(call.frame())) {
+            if (!(assignment.value() instanceof Expr.Windowed call) || call.frame() == null || !call.frame().measures()) {
                 return assignment;
             }
             List<SortKey> order = Lists.map(
@@ -40,9 +38,5 @@ final class RangeKeys {
                         window.columns()));
     }
 
-    private static boolean measures(@Nullable Frame frame) {
-        return frame != null
-                && frame.unit() == Frame.Unit.RANGE
-                && (frame.start().hasOffset() || frame.end().hasOffset());
-    }
+    
 }

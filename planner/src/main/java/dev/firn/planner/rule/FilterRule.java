@@ -15,7 +15,7 @@ public final class FilterRule extends UnaryRule {
     private final Expr condition;
 
     public FilterRule(Rule input, Expr condition) {
-        super(input, input.columns(), input.key());
+        super(input instanceof InnerJoinRule join ? join.beneath(condition) : input, input.columns(), input.key());
         this.condition = condition;
     }
 

@@ -3,6 +3,7 @@ package dev.firn.planner.rule;
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.Equality;
 import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
@@ -10,6 +11,7 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,9 +27,22 @@ public final class InnerJoinRule extends Rule {
 
     private final List<Expr> terms;
 
+    /** The terms, and those of a filter above it. A row that fails one of these may be left out. */
+    private final List<Expr> bounds;
+
     public InnerJoinRule(List<Rule> inputs, List<Expr> terms) {
+        this(inputs, terms, terms);
+    }
+
+    private InnerJoinRule(List<Rule> inputs, List<Expr> terms, List<Expr> bounds) {
         super(inputs, columnsOf(inputs), Lists.flatMap(inputs, Rule::key));
         this.terms = terms;
+        this.bounds = bounds;
+    }
+
+    /** The same for only a filter to read. A term that can fail stays in that filter, but may still bound a lookup. */
+    Rule beneath(Expr filter) {
+        return new InnerJoinRule(inputs(), terms, Lists.concat(bounds, Logic.conjuncts(filter)));
     }
 
     private static List<Column> columnsOf(List<Rule> rules) {
@@ -56,7 +71,7 @@ public final class InnerJoinRule extends Rule {
         List<Column> near = columnsOf(changing);
         List<Expr> within = Lists.filter(terms, term -> near.containsAll(Exprs.columns(term)));
         return new InnerJoinRule(
-                Lists.concat(List.of(new InnerJoinRule(changing, within)), unchanged), Lists.minus(terms, within));
+                Lists.concat(List.of(new InnerJoinRule(changing, within, bounds)), unchanged), Lists.minus(terms, within), bounds);
     }
 
     /** Whether equalities among these inputs alone lead from each to every other. */
@@ -79,8 +94,7 @@ public final class InnerJoinRule extends Rule {
                 JoinWalk walk = new JoinWalk(
                         refresh,
                         inputs(),
-                        terms,
-                        other -> other < changed ? RefreshEnd.BEFORE : RefreshEnd.AFTER,
+                        terms, bounds, other -> other < changed ? RefreshEnd.BEFORE : RefreshEnd.AFTER,
                         Restriction.NONE);
                 changes.add(materialized.change().map(rows -> walk.from(changed, materialized.table())));
             });
@@ -96,8 +110,28 @@ public final class InnerJoinRule extends Rule {
                 .filter(i -> !restriction.within(inputs().get(i).columns()).isNone())
                 .boxed()
                 .min(Comparator.comparing(i -> !refresh.isLarge(inputs().get(i))))
-                .map(start -> new JoinWalk(refresh, inputs(), terms, i -> end, restriction).from(start))
+                .map(start -> new JoinWalk(refresh, inputs(), terms, bounds, i -> end, restriction).from(start))
                 .orElseGet(() -> over(Lists.map(inputs(), input -> input.rows(refresh, end, Restriction.NONE))));
+    }
+
+    @Override
+    public Plan seek(IncrementalRefresh refresh, RefreshEnd end, KeyLookup lookup) {
+        for (int i = 0; i < inputs().size(); i++) {
+            int start = i;
+            Rule sought = inputs().get(i);
+            Optional<Plan> found = new JoinSeek(
+                            refresh,
+                            end,
+                            sought,
+                            rows -> new JoinWalk(refresh, inputs(), terms, bounds, any -> end, Restriction.NONE).from(start, rows),
+                            rows -> over(Lists.map(
+                                    inputs(), input -> input.equals(sought) ? rows : input.rows(refresh, end, Restriction.NONE))))
+                    .rows(lookup);
+            if (found.isPresent()) {
+                return found.get();
+            }
+        }
+        return super.seek(refresh, end, lookup);
     }
 
     @Override
@@ -105,12 +139,13 @@ public final class InnerJoinRule extends Rule {
         boolean connected = inputs().stream()
                 .allMatch(input -> input.key().isEmpty()
                         || !Equality.between(terms, Lists.minus(columns(), input.columns()), input.columns())
-                                .isEmpty());
+                                .isEmpty()
+                        || inputs().stream().anyMatch(other -> !other.equals(input) && new RangeLookups(bounds, other, input).hasBounds()));
         return new Description(
                 "Inner join of " + inputs().size(),
                 "Joins each input's change with the matching rows of the others",
                 connected
-                        ? "Changed keys are scattered over a large input, or match many rows"
-                        : "An input has no equality to join on, so every change reads all of it");
+                        ? "A changed row matches many rows"
+                        : "An input has no equality or range to join on, so every change reads all of it");
     }
 }

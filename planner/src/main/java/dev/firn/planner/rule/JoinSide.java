@@ -4,6 +4,7 @@ import dev.firn.planner.change.Change;
 import dev.firn.planner.change.Equality;
 import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.KeyJoins;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
@@ -45,7 +46,7 @@ record JoinSide(Rule kept, Rule other, Expr condition) {
         }
         Optional<Multiplicities> counts = candidates.size() > 1
                         && refresh.isLarge(other)
-                        && !equalities(kept, other).isEmpty()
+                        && !equalities().isEmpty()
                 ? Optional.of(countMatches(
                         refresh,
                         KeyJoins.union(kept.columns(), List.copyOf(candidates.values())),
@@ -78,10 +79,11 @@ record JoinSide(Rule kept, Rule other, Expr condition) {
     /** The kept rows that did not change, but match a changed row of the other side. Computed once for each refresh. */
     private TemporaryTable unchanged(IncrementalRefresh refresh, IncrementalRefresh.MaterializedChange otherChange) {
         return refresh.once(this, () -> {
-            Restriction near = Restriction.matching(refresh, otherChange.table(), equalities(other, kept));
+            TemporaryTable changed = otherChange.table();
+            Plan near = flipped().matches(refresh, changed.scan(), changed.rows(), RefreshEnd.AFTER);
             Plan reached = new Plan.Join(
                     Plan.Join.Kind.SEMI,
-                    Plans.select(kept.rows(refresh, RefreshEnd.AFTER, near), kept.columns()),
+                    Plans.select(near, kept.columns()),
                     otherChange.change().rows(),
                     condition);
             return refresh.steps()
@@ -103,9 +105,9 @@ record JoinSide(Rule kept, Rule other, Expr condition) {
 
     /** Counts the other side's rows that some kept rows can match. One scan serves for both before and after. */
     private Multiplicities countMatches(IncrementalRefresh refresh, Plan rows, long atMost, Change otherChange) {
-        Restriction near = Restriction.matching(refresh, rows, atMost, equalities(kept, other));
+        Plan near = Restriction.matching(refresh, rows, atMost, equalities()).apply(matches(refresh, rows, atMost, RefreshEnd.AFTER));
         List<Column> tested = Lists.filter(other.columns(), Exprs.columns(condition)::contains);
-        return Multiplicities.of(refresh, near.rowsOf(other, refresh, RefreshEnd.AFTER), tested, otherChange);
+        return Multiplicities.of(refresh, near, tested, otherChange);
     }
 
     /** The join before or after the refresh, for the kept rows within a restriction. */
@@ -124,17 +126,43 @@ record JoinSide(Rule kept, Rule other, Expr condition) {
     }
 
     private Plan join(IncrementalRefresh refresh, Plan.Join.Kind kind, Plan rows, long atMost, RefreshEnd end) {
-        Restriction near = Restriction.matching(refresh, rows, atMost, equalities(kept, other));
-        return new Plan.Join(kind, rows, other.rows(refresh, end, near), condition);
+        return new Plan.Join(kind, rows, matches(refresh, rows, atMost, end), condition);
+    }
+
+    /** The other side's rows that some kept rows can match, and perhaps others. */
+    private Plan matches(IncrementalRefresh refresh, Plan rows, long atMost, RefreshEnd end) {
+        RangeLookups ranges = ranges();
+        return ranges.hasBounds()
+                ? other.seek(refresh, end, ranges.of(rows, atMost))
+                : other.rows(refresh, end, Restriction.matching(refresh, rows, atMost, equalities()));
+    }
+
+    /** The rows of the join that a lookup asks for, if the kept side can find them. */
+    Optional<Plan> seek(IncrementalRefresh refresh, Plan.Join.Kind kind, RefreshEnd end, KeyLookup lookup) {
+        return new JoinSeek(
+                        refresh,
+                        end,
+                        kept,
+                        rows -> join(refresh, kind, rows, end),
+                        rows -> new Plan.Join(kind, rows, other.rows(refresh, end, Restriction.NONE), condition))
+                .rows(lookup);
     }
 
     String costlyWhen() {
-        return equalities(kept, other).isEmpty()
-                ? "The condition has no equality, so a change on one side reads all of the other"
-                : "Changed keys are scattered over a large input, or match many rows";
+        return equalities().isEmpty() && !ranges().hasBounds()
+                ? "The condition has no equality or range, so a change on one side reads all of the other"
+                : "A changed row matches many rows";
     }
 
-    private List<Equality> equalities(Rule known, Rule target) {
-        return Equality.between(Logic.conjuncts(condition), known.columns(), target.columns());
+    private JoinSide flipped() {
+        return new JoinSide(/* kept= */ other, /* other= */ kept, condition);
+    }
+
+    private RangeLookups ranges() {
+        return new RangeLookups(Logic.conjuncts(condition), kept, other);
+    }
+
+    private List<Equality> equalities() {
+        return Equality.between(Logic.conjuncts(condition), kept.columns(), other.columns());
     }
 }

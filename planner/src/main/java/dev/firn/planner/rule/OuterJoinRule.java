@@ -2,6 +2,7 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
@@ -78,6 +79,12 @@ public final class OuterJoinRule extends Rule {
                     refresh, kind == Plan.Join.Kind.LEFT ? Plan.Join.Kind.INNER : Plan.Join.Kind.LEFT, end, onRight);
         }
         return over(Lists.map(inputs(), input -> input.rows(refresh, end, Restriction.NONE)));
+    }
+
+    @Override
+    public Plan seek(IncrementalRefresh refresh, RefreshEnd end, KeyLookup lookup) {
+        Optional<Plan> found = kind == Plan.Join.Kind.LEFT ? left.seek(refresh, kind, end, lookup) : Optional.empty();
+        return found.orElseGet(() -> super.seek(refresh, end, lookup));
     }
 
     @Override

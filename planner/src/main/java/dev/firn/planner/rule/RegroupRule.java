@@ -6,7 +6,6 @@ import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
-import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -16,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Any operator that works on each group apart: windows, and aggregates that cannot take a row back. The touched groups
+ * Aggregates that cannot take a row back. The touched groups
  * are computed again from the input, and the change is their difference from what is stored.
  */
 public final class RegroupRule extends StatefulRule {
@@ -34,18 +33,7 @@ public final class RegroupRule extends StatefulRule {
                 input, ordered, aggregate.keys(), new HiddenTable(part, aggregate.columns(), aggregate.keys()));
     }
 
-    /** Every call has the given partition. */
-    public static Rule window(int part, Rule input, List<Column> partition, List<Assignment> calls) {
-        List<Assignment> ordered = Lists.map(
-                calls,
-                call -> new Assignment(call.column(), TieBreakers.add((Expr.Windowed) call.value(), input.key())));
-        List<Column> columns = Lists.concat(input.columns(), Lists.map(calls, Assignment::column));
-        return new RegroupRule(
-                input,
-                new Plan.Window(Plan.Values.ONE_ROW, ordered),
-                input.key(),
-                new HiddenTable(part, columns, partition));
-    }
+    
 
     @Override
     Plan over(Plan rows) {
@@ -63,20 +51,12 @@ public final class RegroupRule extends StatefulRule {
 
     @Override
     public Description describe() {
-        String group = operator instanceof Plan.Window ? "partition" : "group";
-        List<String> functions = Plans.expressions(operator).stream()
-                .map(call -> (call instanceof Expr.Windowed window ? window.call() : (Expr.Aggregate) call)
-                        .function()
-                        .name())
-                .distinct()
-                .toList();
+        List<String> functions = Lists.map(Plans.expressions(operator), call -> ((Expr.Aggregate) call).function().name());
         return new Description(
-                (operator instanceof Plan.Window ? "Window " : "Aggregate ")
-                        + String.join(", ", functions)
-                        + groupNames(),
-                "Recomputes each touched " + group,
+                "Aggregate " + String.join(", ", Lists.distinct(functions)) + groupNames(),
+                "Recomputes each touched group",
                 table.groups().isEmpty()
-                        ? "There is one " + group + ", so every change reads the whole input"
-                        : "A touched " + group + " is large");
+                        ? "There is one group, so every change reads the whole input"
+                        : "A touched group is large");
     }
 }

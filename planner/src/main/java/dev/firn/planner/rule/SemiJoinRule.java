@@ -2,6 +2,7 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
@@ -35,6 +36,11 @@ public final class SemiJoinRule extends Rule {
     @Override
     public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
         return side.rows(refresh, kind, end, restriction);
+    }
+
+    @Override
+    public Plan seek(IncrementalRefresh refresh, RefreshEnd end, KeyLookup lookup) {
+        return side.seek(refresh, kind, end, lookup).orElseGet(() -> super.seek(refresh, end, lookup));
     }
 
     @Override

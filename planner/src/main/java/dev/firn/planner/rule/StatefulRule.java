@@ -3,6 +3,7 @@ package dev.firn.planner.rule;
 import dev.firn.planner.change.Equality;
 import dev.firn.planner.change.HiddenTable;
 import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
@@ -39,5 +40,10 @@ abstract class StatefulRule extends UnaryRule {
     @Override
     public final Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
         return table.rows(refresh, this, end, restriction);
+    }
+
+    @Override
+    public final Plan seek(IncrementalRefresh refresh, RefreshEnd end, KeyLookup lookup) {
+        return table.seek(refresh, this, end, lookup);
     }
 }

@@ -1,9 +1,11 @@
 package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
+import dev.firn.planner.change.Equality;
 import dev.firn.planner.change.HiddenTable;
 import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.KeyJoins;
+import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Assignment;
@@ -21,8 +23,8 @@ import java.util.Optional;
 
 /**
  * The rows ranked up to a limit in each partition, such as the latest row for each key. Only those rows are stored. An
- * inserted row need only be ranked against them, so inserts read no history. A partition is read again only when one of
- * its stored rows is deleted or falls back, and no new row takes its place.
+ * inserted row need only be ranked against them, so inserts read no history. When a stored row is deleted or falls back,
+ * and no new row takes its place, the first rows of its partition are looked up in the input.
  */
 public final class TopNRule extends StatefulRule {
     private final Assignment rank;
@@ -57,7 +59,7 @@ public final class TopNRule extends StatefulRule {
                         .fill(Plans.select(KeyJoins.semi(old.scan(), change.removed(), key()), input.columns()));
                 if (gone.rows() > 0) {
                     Plan kept = KeyJoins.anti(old.scan(), gone.scan(), key());
-                    candidates = refill(refresh, KeyJoins.union(input.columns(), List.of(kept, change.added())), gone);
+                    candidates = refill(refresh, KeyJoins.union(input.columns(), List.of(kept, change.added())), old, gone);
                 }
             }
             return table.replace(refresh, old, over(candidates));
@@ -65,13 +67,14 @@ public final class TopNRule extends StatefulRule {
     }
 
     /**
-     * The candidates, with those partitions read again in which a leader that is gone would still be within the limit.
-     * In the others, enough candidates rank above every row that was not stored.
+     * The candidates, with those partitions looked up again in which a leader that is gone would still be within the limit.
+     * In the others, enough candidates rank above every row that was not stored, or all rows were stored.
      */
-    private Plan refill(IncrementalRefresh refresh, Plan candidates, TemporaryTable gone) {
+    private Plan refill(IncrementalRefresh refresh, Plan candidates, TemporaryTable old, TemporaryTable gone) {
         Change contest = Change.union(input.columns(), List.of(Change.of(candidates, 1), Change.of(gone.scan(), -1)))
                 .orElseThrow();
         Expr.Windowed window = (Expr.Windowed) rank.value();
+        Ranking ranking = new Ranking(Lists.map(table.groups(), Assignment::keep), window.order(), window.call().function());
         if (window.call().function() == BasicAggregation.ROW_NUMBER) {
             // A row whose update left its order alone ties with its old values, and takes their place.
             SortKey newFirst = new SortKey(contest.weight(), true, false);
@@ -79,11 +82,12 @@ public final class TopNRule extends StatefulRule {
         }
         Assignment place = Assignment.fresh("place", window);
         Plan missed = contest.map(rows -> withinLimit(rows, place)).removed();
-        TemporaryTable lost = refresh.steps().fill(Plans.select(missed, table.groups()));
+        TemporaryTable lost = refresh.steps().fill(KeyJoins.semi(ranking.filled(old.scan(), limit), missed, table.groups()));
         if (lost.rows() == 0) {
             return candidates;
         }
-        Plan reread = groupsOf(refresh, lost).rowsOf(input, refresh, RefreshEnd.AFTER);
+        KeyLookup leaders = ranking.ask(KeyLookup.of(lost.scan(), lost.rows(), Equality.on(table.groups())), limit);
+        Plan reread = groupsOf(refresh, lost).apply(input.seek(refresh, RefreshEnd.AFTER, leaders));
         return KeyJoins.union(input.columns(), List.of(KeyJoins.anti(candidates, lost.scan(), table.groups()), reread));
     }
 
@@ -96,8 +100,7 @@ public final class TopNRule extends StatefulRule {
     public Description describe() {
         return new Description(
                 "First " + limit + groupNames(),
-                "Ranks new rows among the stored leaders",
-                "A leader is deleted or falls back, which reads "
-                        + (table.groups().isEmpty() ? "the whole input" : "its partition") + " again");
+                "Ranks new rows among the stored leaders, and looks up the next when one leaves",
+                "A leader leaves, and the order draws on several inputs of a join");
     }
 }
