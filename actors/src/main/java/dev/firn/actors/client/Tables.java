@@ -5,6 +5,7 @@ import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.Adopt;
+import dev.firn.actors.protocol.Consumers;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Offset;
 import dev.firn.actors.protocol.OffsetPage;
@@ -154,6 +155,17 @@ public final class Tables {
     public void adopt(Version version, long stamp) {
         messenger.<TableMessage, Done>call(
                 Address.table(version.table()), replyTo -> new Adopt(version, stamp, false, replyTo));
+    }
+
+    public Consumers consumers(String table) {
+        return messenger.call(Address.table(table), TableMessage.ReadConsumers::new);
+    }
+
+    /** Gives the draft of a base table the versions and the consumers of the one that it is to replace. */
+    public void succeed(Version version, long stamp, Consumers consumers) {
+        messenger.<TableMessage, Done>call(
+                Address.table(version.table()),
+                replyTo -> new TableMessage.Succeed(version, stamp, consumers, replyTo));
     }
 
     /** Puts an empty state in place of a locked base table's damaged one, or fails with CONFLICT if a write came first. */

@@ -172,7 +172,7 @@ final class PendingRefresh {
                 deadline,
                 trigger,
                 revision,
-                progress.consumed(input.id()),
+                progress.consumed(binding, input.id()),
                 binding.boundaries().contains(input.id()),
                 progress.idleness().isWatching(),
                 payer().orElse(null));

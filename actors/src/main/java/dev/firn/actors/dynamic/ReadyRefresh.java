@@ -32,7 +32,7 @@ record ReadyRefresh(
     /** Whether an input has answered with less than was already consumed, which only a stale copy of its actor does. */
     boolean hasOlderInput(RefreshProgress progress) {
         return answers.values().stream()
-                .anyMatch(answer -> answer.version().number() < progress.consumed(answer.input()));
+                .anyMatch(answer -> answer.version().number() < progress.consumed(binding, answer.input()));
     }
 
     /** Whether it is expected beforehand to build the table afresh. */

@@ -1,5 +1,6 @@
 package dev.firn.actors.dynamic;
 
+import dev.firn.actors.catalog.replica.QueryBinding;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.RefreshRecord;
@@ -7,6 +8,8 @@ import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.PlanStamp;
+import dev.firn.planner.catalog.Predecessor;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -132,6 +135,23 @@ final class RefreshProgress {
 
     long consumed(String input) {
         return frontier == null ? 0 : frontier.inputs().getOrDefault(input, 0L);
+    }
+
+    /** The same for an input of a query, which may go on from a table that it replaced. */
+    long consumed(QueryBinding binding, String input) {
+        return consumed(consumedAs(binding, input));
+    }
+
+    /** The id under which the frontier has one of the input's versions: a predecessor's, or else its own. */
+    String consumedAs(QueryBinding binding, String input) {
+        if (consumed(input) > 0) {
+            return input;
+        }
+        return Lists.find(
+                        binding.catalog().byId(input).map(Predecessor::of).orElse(List.of()),
+                        old -> consumed(old.table()) > 0 && consumed(old.table()) <= old.lastShared())
+                .map(Predecessor::table)
+                .orElse(input);
     }
 
     /** The answer for an instant that the table has reached or passed, if it has one. */

@@ -77,8 +77,11 @@ final class RunningRefresh {
         waits = ready.waits(startedAt);
         List<RefreshRecord.ChangedInput> changed = new ArrayList<>();
         ready.answers().forEach((input, answer) -> {
-            long consumed = progress.consumed(input);
-            inputs.put(input, new RefreshJob.Input(consumed >= answer.oldest() ? consumed : 0, answer.version()));
+            String consumedAs = progress.consumedAs(ready.binding(), input);
+            long consumed = progress.consumed(consumedAs);
+            inputs.put(
+                    input,
+                    new RefreshJob.Input(consumed >= answer.oldest() ? consumed : 0, answer.version(), consumedAs));
             if (consumed != answer.version().number() && changed.size() < MAX_CHANGED_INPUTS) {
                 changed.add(new RefreshRecord.ChangedInput(input, null, null));
             }

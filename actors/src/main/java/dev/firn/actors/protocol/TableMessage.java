@@ -68,5 +68,11 @@ public sealed interface TableMessage extends Message {
     /** Puts an empty state in place of the damaged one that it follows. Send it under the write lease. */
     record Restart(Version version, ActorRef<Reply<Done>> replyTo) implements TableMessage, Request<Done> {}
 
+    record ReadConsumers(ActorRef<Reply<Consumers>> replyTo) implements TableMessage, Request<Consumers> {}
+
+    /** Gives a draft the versions and the consumers of the table that it is to replace. */
+    record Succeed(Version version, long stamp, Consumers consumers, ActorRef<Reply<Done>> replyTo)
+            implements TableMessage, Request<Done> {}
+
     record Describe(ActorRef<Reply<TableStatus>> replyTo) implements TableMessage, Request<TableStatus> {}
 }

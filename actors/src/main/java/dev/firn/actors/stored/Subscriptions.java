@@ -1,13 +1,16 @@
 package dev.firn.actors.stored;
 
 import dev.firn.actors.entity.Entity;
-import dev.firn.actors.stored.TableFiles.Subscription;
+import dev.firn.actors.protocol.Consumers;
+import dev.firn.actors.protocol.Consumers.Subscription;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** A table's consumers. A new hold is journaled at once; its progress only when files are about to be collected. */
 final class Subscriptions {
@@ -22,6 +25,15 @@ final class Subscriptions {
 
     Set<String> consumers() {
         return files.get().consumers().keySet();
+    }
+
+    /** With the progress that is not journaled yet. */
+    Consumers latest() {
+        return new Consumers(files.get().consumers().entrySet().stream()
+                .map(stored -> Map.entry(stored.getKey(), progress.getOrDefault(stored.getKey(), stored.getValue())))
+                .sorted(Map.Entry.comparingByValue(Comparator.comparingLong(Subscription::version)))
+                .limit(Consumers.MOST)
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     /** Notes that the consumer needs the changes after this version. */

@@ -1,6 +1,8 @@
 package dev.firn.actors.stored;
 
 import dev.firn.actors.entity.Event;
+import dev.firn.actors.protocol.Consumers;
+import dev.firn.actors.protocol.Consumers.Subscription;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.persistence.version.Checkpoint;
@@ -25,13 +27,6 @@ public record TableFiles(
             "collecting/2", Collecting.class,
             "subscribed/1", Subscribed.class,
             "unsubscribed/1", Unsubscribed.class);
-
-    /**
-     * A consumer's durable hold on the changes after a version.
-     *
-     * @param since when the consumer last made progress, or had none to make
-     */
-    public record Subscription(long version, long since) {}
 
     record Checkpointed(Checkpoint checkpoint) implements Event {}
 
@@ -58,6 +53,11 @@ public record TableFiles(
     /** With a first version that is a checkpoint, and nothing before it. */
     public TableFiles adopting(Version first) {
         return new TableFiles(first, consumers, first.number(), collected, sweptBefore);
+    }
+
+    /** With the consumers of a table that it replaces, and the versions that they hold. */
+    public TableFiles heldBy(Consumers taken) {
+        return new TableFiles(version, taken.byId(), taken.oldest().orElse(horizon), collected, sweptBefore);
     }
 
     public TableFiles apply(Event event) {

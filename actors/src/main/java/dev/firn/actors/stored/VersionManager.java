@@ -7,6 +7,7 @@ import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Redelivery;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.Consumers;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.InputAnswer;
@@ -164,6 +165,15 @@ public final class VersionManager {
 
     public void answer(ReadAt read, InputAnswer answer) {
         self.send(Address.dynamicTable(read.consumer()), answer);
+    }
+
+    public Consumers consumers() {
+        return subscriptions.latest();
+    }
+
+    /** The table has taken over another's state, whose tail may be due for a checkpoint. */
+    public void adopted() {
+        checkpoints.consider();
     }
 
     public void tellConsumers(DynamicTableMessage message) {

@@ -76,6 +76,8 @@ public final class TableActor implements Handler {
                 .on(TableMessage.Inherit.class, this::inherit)
                 .on(TableMessage.Restart.class, commits::restart)
                 .on(TableMessage.Describe.class, this::describe)
+                .on(TableMessage.ReadConsumers.class, read -> self.reply(read, versions.consumers()))
+                .on(TableMessage.Succeed.class, this::succeed)
                 .on(Adopt.class, this::adopt)
                 .on(Read.class, this::read)
                 .on(ReadVersion.class, this::readVersion)
@@ -111,6 +113,15 @@ public final class TableActor implements Handler {
             long stamp = Objects.requireNonNull(request.stamp());
             self.record(new TableState.Adopted(request.version(), stamp));
             timeline.committed(stamp);
+        }
+        self.reply(request, new Done());
+    }
+
+    private void succeed(TableMessage.Succeed request) {
+        if (self.state().version().sequence() == 0) {
+            self.record(new TableState.Succeeded(request.version(), request.stamp(), request.consumers()));
+            timeline.committed(request.stamp());
+            versions.adopted();
         }
         self.reply(request, new Done());
     }

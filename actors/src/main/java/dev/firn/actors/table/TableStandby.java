@@ -38,6 +38,7 @@ final class TableStandby implements Standby {
                 .refuse(TableMessage.Prepare.class, TableMessage.Lock.class)
                 .refuse(TableMessage.ReadOffsets.class, ReadMessage.ReadAt.class)
                 .refuse(TableMessage.Inherit.class, TableMessage.Restart.class, Adopt.class)
+                .refuse(TableMessage.ReadConsumers.class, TableMessage.Succeed.class)
                 .ignore(TableMessage.Resolve.class, TableMessage.RenewLock.class, TableMessage.Unlock.class)
                 .ignore(ReadMessage.Watch.class, ReadMessage.Unsubscribe.class)
                 .ignore(ReadMessage.RenewHold.class, ReadMessage.Release.class);

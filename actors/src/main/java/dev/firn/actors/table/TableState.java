@@ -1,6 +1,7 @@
 package dev.firn.actors.table;
 
 import dev.firn.actors.entity.Event;
+import dev.firn.actors.protocol.Consumers;
 import dev.firn.actors.protocol.Offset;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableStatus;
@@ -36,6 +37,8 @@ record TableState(
             Committed.class,
             "adopted/2",
             Adopted.class,
+            "succeeded/1",
+            Succeeded.class,
             "inherited/2",
             Inherited.class,
             "sealed/1",
@@ -55,6 +58,9 @@ record TableState(
             implements Event {}
 
     record Adopted(Version version, long stamp) implements Event {}
+
+    /** The first state of a table that goes on from the one that it replaces. */
+    record Succeeded(Version version, long stamp, Consumers consumers) implements Event {}
 
     /** What the source of a clone had loaded. */
     record Inherited(Map<String, Offset> offsets) implements Event {}
@@ -108,6 +114,10 @@ record TableState(
                     receipts,
                     offsets,
                     prepared);
+        }
+        if (event instanceof Succeeded first) {
+            TableState adopted = apply(new Adopted(first.version(), first.stamp()));
+            return adopted.with(adopted.contents.heldBy(first.consumers()), prepared);
         }
         if (event instanceof Inherited source) {
             return new TableState(contents, lastStamp, seal, receipts, offsets.inheriting(source.offsets()), prepared);

@@ -9,6 +9,7 @@ import dev.firn.planner.catalog.DynamicTableDefinition.Scheduling;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.OptionKey.SearchedFields;
 import dev.firn.planner.catalog.PlanStamp;
+import dev.firn.planner.catalog.Predecessor;
 import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.TaskDefinition.Overlap;
 import dev.firn.planner.catalog.WarehouseSettings.ScalingPolicy;
@@ -34,6 +35,11 @@ class StoredOptionsTest {
         pin(OptionKey.SEARCH_OPTIMIZATION, SearchedFields.ALL, "SEARCH_OPTIMIZATION", "*");
         pin(OptionKey.SEARCH_OPTIMIZATION, new SearchedFields(false, List.of(4, 2)), "SEARCH_OPTIMIZATION", "4,2");
         pin(OptionKey.DROPPED_THROUGH, 17L, "DROPPED_THROUGH", "17");
+        pin(
+                OptionKey.PREDECESSORS,
+                List.of(new Predecessor("a1", 2), new Predecessor("b2", 5)),
+                "PREDECESSORS",
+                "a1 2;b2 5");
         pin(OptionKey.MATERIALIZED, true, "MATERIALIZED", "TRUE");
         pin(OptionKey.SECURE, false, "SECURE", "false");
         pin(OptionKey.CLONE, true, "CLONE", "TRUE");

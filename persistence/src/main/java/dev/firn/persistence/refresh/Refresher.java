@@ -64,6 +64,7 @@ final class Refresher {
         boolean samePlan = last != null
                 && !thawed
                 && (last.memory().fingerprint().equals(bound.fingerprint())
+                        || StateReuse.onlyInputsReplaced(bound, job, last.memory())
                         || StateReuse.onlyColumnsMoved(store, bound, job, last.memory()));
         if (!bound.isMaintained()) {
             return recompute(
@@ -156,7 +157,8 @@ final class Refresher {
                 Lists.filter(query.inputs(), table -> job.input(table.id()).consumed() == 0), Source.Table::name);
         return added.isEmpty()
                 ? "The plan changed: the query, its refresh mode, a view or a column that it uses was altered, or Firn was upgraded."
-                : "The input " + String.join(", ", added) + " was replaced, or is new to the query.";
+                : "The input " + String.join(", ", added) + " was replaced, or is new to the query."
+                        + " To hand on only the rows that differ, use INSERT OVERWRITE, or CREATE OR REPLACE TABLE ... AS with the same columns.";
     }
 
     private long changedRows() {

@@ -5,18 +5,40 @@ import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.work.RefreshJob;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.definition.DynamicTableBinder;
 import dev.firn.planner.delta.FrozenRegion;
+import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Outline;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
 import java.util.List;
 import java.util.Optional;
 
 /** Whether the rows and hidden state that the last refresh left can be built on. */
 final class StateReuse {
     private StateReuse() {}
+
+    /** Whether the plan differs from the last one only in that some inputs go on from tables that they replaced. */
+    static boolean onlyInputsReplaced(RefreshableQuery bound, RefreshJob job, RefreshMemory last) {
+        if (job.inputs().values().stream().noneMatch(RefreshJob.Input::wasReplaced)) {
+            return false;
+        }
+        Plan before = Plans.rewrite(
+                bound.query().plan(),
+                operator -> operator instanceof Plan.Scan scan && scan.source() instanceof Source.Table input
+                        ? new Plan.Scan(
+                                new Source.Table(job.input(input.id()).consumedAs(), input.name(), null),
+                                scan.columns(),
+                                scan.fields())
+                        : operator);
+        DynamicTableDefinition table = bound.table();
+        return MaintainedQuery.of(before, table.query().settings().zone())
+                .fingerprint(table.fields(), table.mode())
+                .equals(last.fingerprint());
+    }
 
     /** Whether the plan differs from the last one only in columns that it copies, and any new one was all NULL. */
     static boolean onlyColumnsMoved(TableStore store, RefreshableQuery bound, RefreshJob job, RefreshMemory last) {

@@ -10,6 +10,7 @@ import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.manifest.VersionEntries;
 import dev.firn.persistence.manifest.VersionLog;
 import dev.firn.persistence.manifest.WriteAttempt;
+import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.plan.Lists;
@@ -47,6 +48,27 @@ public record Clones(TableStore store, Executor executor) {
                     List.of());
             return Version.of(
                     table, number, manifest.write(attempt, 1, 1, new EditTotals(0, 0, next - 1, rows.rows(), 0, 0, 0)));
+        }
+    }
+
+    /**
+     * The start of a table that replaces another: that one's latest version under the same number, and those before it back
+     * to a horizon.
+     */
+    public Version successor(Version source, long horizon, String table) {
+        Manifest old = store.image(source).manifest();
+        long from = Math.max(old.horizon(), horizon);
+        Manifest manifest = new Manifest(old.layout().since(from), old.log().since(from), from, List.of());
+        EditTotals all = source.totals();
+        EditTotals totals = new EditTotals(0, 0, all.positions(), all.inserted(), all.deleted(), 0, 0);
+        // The old tail still counts towards a checkpoint, or a table that is replaced often would never be compacted.
+        EditTotals tail = source.tail();
+        EditTotals unfolded = new EditTotals(tail.edits(), tail.withFiles(), 0, 0, 0, 0, tail.inlineBytes());
+        try (WriteAttempt attempt = store.folders().begin(table)) {
+            attempt.share(source.table(), manifest.files().collect(Collectors.toSet()));
+            Checkpoint first = manifest.write(attempt, 1, 1, totals);
+            return new Version(
+                    table, source.latest(), source.latest(), first.sequence(), totals.plus(unfolded), first, List.of());
         }
     }
 

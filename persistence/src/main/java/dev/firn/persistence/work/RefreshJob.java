@@ -31,8 +31,17 @@ public record RefreshJob(
      *
      * @param consumed the version already applied; 0 if the input is new, or no longer retains that version
      * @param target the version to reach
+     * @param consumedAs the id that the input had at the previous refresh: its own, or that of a table that it goes on from
      */
-    public record Input(long consumed, Version target) {
+    public record Input(long consumed, Version target, String consumedAs) {
+        public Input(long consumed, Version target) {
+            this(consumed, target, target.table());
+        }
+
+        public boolean wasReplaced() {
+            return !consumedAs.equals(target.table());
+        }
+
         /** The input as the previous refresh saw it. */
         public Version before() {
             return target.asOf(consumed);

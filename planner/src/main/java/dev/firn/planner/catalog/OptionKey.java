@@ -28,6 +28,14 @@ public record OptionKey<T>(String name, Function<String, T> decode, Function<T, 
     /** For a table that UNDROP has restored, the last version of the catalog that lacked it. */
     public static final OptionKey<Long> DROPPED_THROUGH = number("DROPPED_THROUGH");
 
+    /** The tables that it has replaced, and whose versions some consumer may still have. */
+    public static final OptionKey<List<Predecessor>> PREDECESSORS = new OptionKey<>(
+            "PREDECESSORS",
+            text -> Lists.map(
+                    List.of(text.split(";")),
+                    one -> new Predecessor(one.split(" ", 2)[0], Long.parseLong(one.split(" ", 2)[1]))),
+            tables -> Lists.join(";", tables, one -> one.table() + " " + one.lastShared()));
+
     // Dynamic tables
     /** It is a materialized view, which has no warehouse. */
     public static final OptionKey<Boolean> MATERIALIZED = marker("MATERIALIZED");

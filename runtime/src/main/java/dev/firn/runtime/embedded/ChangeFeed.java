@@ -13,6 +13,7 @@ import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Predecessor;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -82,7 +83,12 @@ public final class ChangeFeed {
                 throw historyLost(context, table, "is not the table that had that version: it has been replaced");
             }
             try (Snapshot read = hold(background.services().engine().node(), context, table, Math.max(1, wanted))) {
-                long latest = requireNonNull(read.versions().get(table.id())).latest();
+                Version held = requireNonNull(read.versions().get(table.id()));
+                long latest = held.latest();
+                if (!Predecessor.of(table).isEmpty()
+                        && wanted < background.services().engine().store().image(held).at(table.createdOn()).orElse(0)) {
+                    throw historyLost(context, table, "has no version " + wanted + ", which was of the table that it replaced");
+                }
                 if (start instanceof Subscription.After && (wanted < 1 || wanted > latest)) {
                     throw historyLost(context, table, "has no version " + wanted + ": its latest is " + latest);
                 }

@@ -39,7 +39,7 @@ record SessionServices(Engine engine, QueryExecutor queries, TableWriter writer,
     static SessionServices of(Engine engine) {
         Node node = engine.node();
         QueryExecutor queries = new QueryExecutor(engine);
-        TableWriter writer = new TableWriter(queries, engine.store(), new LoadedFiles(engine));
+        TableWriter writer = new TableWriter(engine, queries, new LoadedFiles(engine));
         StatementRunner statements = new StatementRunner(new Authorizer(engine)::authorize);
         Kinds kinds = new Kinds(engine, queries);
         kinds.add(ObjectKind.DATABASE, new DatabaseKind(kinds));

@@ -156,7 +156,11 @@ final class Cloning {
         } else if (definition instanceof Definition.Table table) {
             List<Field> fields = Lists.map(table.fields(), field -> withOwnSequence(field, id));
             return new Definition.Table(
-                    fields, table.lastFieldId(), table.clusterBy(), table.retention(), table.options());
+                    fields,
+                    table.lastFieldId(),
+                    table.clusterBy(),
+                    table.retention(),
+                    table.options().without(OptionKey.PREDECESSORS));
         } else if (definition instanceof DynamicTableDefinition table) {
             return table.withOptions(table.options().with(OptionKey.CLONE, true));
         } else if (definition instanceof TaskDefinition task) {

@@ -63,6 +63,7 @@ public final class Creation {
     private final String parent;
     private final @Nullable CatalogObject existing;
     private final String id;
+    private long createdOn;
     private @Nullable String comment;
     private List<Grant> copiedGrants = List.of();
     private @Nullable Provenance carried;
@@ -76,6 +77,7 @@ public final class Creation {
         this.queries = queries;
         this.context = context;
         this.statement = statement;
+        this.createdOn = context.startedAt();
         this.options =
                 new StatementOptions(context, "CREATE " + statement.kind().keyword(), statement.options(), List.of());
         this.parent = context.names().parent(statement.kind(), statement.name());
@@ -139,16 +141,26 @@ public final class Creation {
         return Optional.ofNullable(existing).filter(object -> keepsIdentity());
     }
 
+    /** The object that OR REPLACE is about to drop. */
+    public Optional<CatalogObject> replaced() {
+        return Optional.ofNullable(existing).filter(object -> !keepsIdentity());
+    }
+
+    /** Dates the object and the statement by a commit, rather than by the statement's start. */
+    public void createdAt(long stamp) {
+        createdOn = stamp;
+        context.progress().committedAt(stamp);
+    }
+
     /** The object as it will be published. */
     public CatalogObject object(Definition definition) {
-        long createdOn = altered().map(CatalogObject::createdOn).orElse(context.startedAt());
         String owner = altered().map(CatalogObject::owner).orElse(context.role());
         List<Grant> grants = existing != null && (keepsIdentity() || copyGrants) ? existing.grants() : copiedGrants;
         return new CatalogObject(
                 id,
                 parent,
                 statement.name().last(),
-                createdOn,
+                altered().map(CatalogObject::createdOn).orElse(createdOn),
                 owner,
                 comment,
                 definition,

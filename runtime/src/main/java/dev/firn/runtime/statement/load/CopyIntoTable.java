@@ -207,7 +207,7 @@ final class CopyIntoTable {
 
         @Override
         public void discard(Edit written) {
-            writer.store().discard(table.id(), written);
+            engine.store().discard(table.id(), written);
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.firn.planner.definition.Clustering;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
@@ -77,8 +78,13 @@ public record TableKind(Engine engine, QueryExecutor queries, TableWriter writer
                 body.keys(),
                 Clustering.checked(queries.binder(context), body.clusterBy(), fields));
         CatalogObject draft = creation.draft(definition);
-        writer.insert(context, draft, queries.binder(context).fit(draft, fields, query.plan()));
-        return definition;
+        Plan rows = queries.binder(context).fit(draft, fields, query.plan());
+        return new Succession(engine, queries, writer)
+                .load(context, creation, writer.prepare(context, draft, rows))
+                .orElseGet(() -> {
+                    writer.insert(context, draft, rows);
+                    return definition;
+                });
     }
 
     private List<Field> declared(
