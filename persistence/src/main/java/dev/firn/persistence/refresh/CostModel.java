@@ -17,44 +17,74 @@ final class CostModel {
     /** A floor for that assumption, since a recompute that only scans is far quicker per row than any change. */
     private static final double LEAST_MICROS_A_ROW = 0.6;
 
+    /** A change repays hidden state if applying it takes at most this share of a recompute. */
+    private static final double REPAYING_SHARE = 0.5;
+
     private CostModel() {}
 
     /** Why a recompute is the cheaper way, if it is. */
     static Optional<String> prefersRecompute(RefreshCosts costs, long changedRows, long inputRows) {
-        if (changedRows < FEWEST_ROWS || changedRows < inputRows * LEAST_SHARE) {
-            return Optional.empty();
-        }
-        double perInputRow = (double) Math.max(1, costs.recomputeMicros()) / Math.max(1, costs.recomputeRows());
-        double assumed = Math.max(LEAST_MICROS_A_ROW, perInputRow * ASSUMED_PENALTY);
-        double ratio = incrementalMicros(costs, changedRows, assumed) / (perInputRow * Math.max(1, inputRows));
-        return ratio <= 1
+        double share = share(costs, changedRows, inputRows);
+        return share <= 1
                 ? Optional.empty()
                 : Optional.of(String.format(
                         Locale.ROOT,
                         "%,d rows changed in inputs of %,d. Applying them was %s to cost %.1f times a recompute. Set REFRESH_MODE = INCREMENTAL never to recompute for cost.",
                         changedRows,
                         inputRows,
-                        costs.incrementalRows() > 0 ? "estimated from past refreshes" : "assumed",
-                        ratio));
+                        isMeasured(costs) ? "estimated from past refreshes" : "assumed",
+                        share));
     }
 
-    /** Estimates a change's time from the last one's, plus a cost for each row by which it is larger. */
-    private static double incrementalMicros(RefreshCosts costs, long changedRows, double assumedPerRow) {
-        if (costs.incrementalRows() == 0) {
-            return assumedPerRow * changedRows;
+    /** Whether changes like this one are so much cheaper to apply that they repay the building of hidden state. */
+    static boolean repaysState(RefreshCosts costs, long changedRows, long inputRows) {
+        return share(costs, changedRows, inputRows) <= REPAYING_SHARE;
+    }
+
+    /** The estimated time of applying a change, over that of a recompute. */
+    private static double share(RefreshCosts costs, long changedRows, long inputRows) {
+        if (changedRows < FEWEST_ROWS || changedRows < inputRows * LEAST_SHARE) {
+            return 0;
         }
-        double perRow = (double) costs.incrementalMicros() / costs.incrementalRows();
-        long beyond = changedRows - costs.incrementalRows();
-        return costs.incrementalMicros() + beyond * (beyond < 0 ? perRow : Math.min(perRow, assumedPerRow));
+        double perInputRow = (double) Math.max(1, costs.recomputeMicros()) / Math.max(1, costs.recomputeRows());
+        double assumed = Math.max(LEAST_MICROS_A_ROW, perInputRow * ASSUMED_PENALTY);
+        return incrementalMicros(costs, changedRows, assumed) / (perInputRow * Math.max(1, inputRows));
     }
 
+    /** What any change costs, plus a cost for each row. */
+    private static double incrementalMicros(RefreshCosts costs, long changedRows, double assumedPerRow) {
+        if (!isMeasured(costs)) {
+            return costs.smallMicros() + assumedPerRow * changedRows;
+        }
+        // One slow small refresh must not make further rows look free.
+        double fixed = Math.min(costs.smallMicros(), costs.incrementalMicros() / 2.0);
+        return fixed + (costs.incrementalMicros() - fixed) * changedRows / costs.incrementalRows();
+    }
+
+    private static boolean isMeasured(RefreshCosts costs) {
+        return costs.incrementalRows() >= FEWEST_ROWS;
+    }
+
+    /** Small changes are measured apart, so that they do not erase what is known of large ones. */
     static RefreshCosts afterIncremental(RefreshCosts costs, long micros, long changedRows, boolean metLargeTable) {
-        return new RefreshCosts(costs.recomputeMicros(), costs.recomputeRows(), micros, changedRows, metLargeTable);
+        boolean small = changedRows < FEWEST_ROWS;
+        return new RefreshCosts(
+                costs.recomputeMicros(),
+                costs.recomputeRows(),
+                small ? costs.incrementalMicros() : micros,
+                small ? costs.incrementalRows() : changedRows,
+                small ? micros : costs.smallMicros(),
+                metLargeTable);
     }
 
-    /** Each recompute discounts the incremental measurement, so that one slow run cannot rule that way out for good. */
+    /** Each recompute discounts the incremental measurements, so that one slow run cannot rule that way out for good. */
     static RefreshCosts afterRecompute(RefreshCosts costs, long micros, long inputRows) {
         return new RefreshCosts(
-                micros, inputRows, costs.incrementalMicros() * 9 / 10, costs.incrementalRows(), costs.metLargeTable());
+                micros,
+                inputRows,
+                costs.incrementalMicros() * 9 / 10,
+                costs.incrementalRows(),
+                costs.smallMicros() * 9 / 10,
+                costs.metLargeTable());
     }
 }

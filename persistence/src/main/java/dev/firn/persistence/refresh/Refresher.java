@@ -10,10 +10,12 @@ import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.RefreshCosts;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.RefreshOutcome.Action;
+import dev.firn.persistence.version.StateUse;
 import dev.firn.persistence.work.RefreshJob;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.change.IncrementalRefresh;
@@ -28,9 +30,10 @@ import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Width;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,6 +42,11 @@ import org.slf4j.LoggerFactory;
 /** Runs one refresh: chooses between applying the change and recomputing, says why, and writes the files. */
 final class Refresher {
     private static final Logger LOG = LoggerFactory.getLogger(Refresher.class);
+
+    /** Gives the costs to remember after an attempt that took so long. */
+    private interface Measure {
+        RefreshCosts after(Workspace workspace, long micros, EditTotals edit);
+    }
 
     private final TableStore store;
     private final Executor executor;
@@ -84,22 +92,50 @@ final class Refresher {
         if (!job.hasAllChanges()) {
             return expired();
         }
+        StateUse use = last.memory().stateUse();
+        boolean dropped = use != null && use.dropped();
         Optional<String> cheaper;
+        long changed;
         try {
             job.inputs()
                     .forEach((id, input) ->
                             changes.put(id, store.change(input.consumed(), input.target(), job.inbox())));
+            changed = changedRows();
             cheaper = bound.table().mode() == RefreshMode.INCREMENTAL
                     ? Optional.empty()
-                    : CostModel.prefersRecompute(costs(), changedRows(), job.inputRows());
-            if (cheaper.isEmpty()) {
+                    : CostModel.prefersRecompute(costs(), changed, job.inputRows());
+            if (cheaper.isEmpty() && !dropped) {
                 return incremental(last);
             }
         } catch (SqlException failure) {
             return recover(failure);
         }
         changes.clear();
-        return recompute(Action.FULL, cheaper.get(), true);
+        return cheaper.isPresent()
+                ? recomputeForCost(cheaper.get(), dropped)
+                : recomputeForWantOfState(Objects.requireNonNull(use), changed);
+    }
+
+    private RefreshOutcome recomputeForCost(String reason, boolean dropped) {
+        if (dropped || (StatePolicy.isCostly(own(), costs()) && StateReuse.keysAgree(query))) {
+            return recomputePlainly(reason + " No hidden state is kept until changes are small again.", false);
+        }
+        return recompute(Action.FULL, reason, true);
+    }
+
+    private RefreshOutcome recomputeForWantOfState(StateUse use, long changed) {
+        boolean repays = CostModel.repaysState(costs(), changed, job.inputRows());
+        String dropped = "An earlier recompute for cost dropped the hidden state. ";
+        if (bound.table().mode() == RefreshMode.INCREMENTAL || (repays && StatePolicy.isDue(use))) {
+            return recompute(Action.FULL, dropped + "It was built again, so that the next changes can be applied.", true);
+        }
+        return recomputePlainly(
+                dropped
+                        + String.format(
+                                Locale.ROOT,
+                                "It is built again after %d more small changes in a row, or under REFRESH_MODE = INCREMENTAL.",
+                                use.patience() - (repays ? use.streak() + 1 : 0)),
+                repays);
     }
 
     private RefreshOutcome expired() {
@@ -181,15 +217,30 @@ final class Refresher {
                             .ifPresent(
                                     change -> new ResultWriter(steps, bound, job, root.key()).apply(refresh, change));
                 },
-                (workspace, micros) -> CostModel.afterIncremental(costs(), micros, changed, workspace.metLargeTable()));
+                StatePolicy.afterIncremental(stateUse()),
+                (workspace, micros, edit) ->
+                        CostModel.afterIncremental(costs(), micros, changed, workspace.metLargeTable()));
     }
 
     private RefreshOutcome recompute(Action action, String reason, boolean keysHold) {
+        return recompute(action, reason, keysHold, bound.isMaintained() ? StatePolicy.afterRebuild(stateUse()) : null);
+    }
+
+    /** Runs the query as under FULL, and leaves no hidden state. */
+    private RefreshOutcome recomputePlainly(String reason, boolean worthApplying) {
+        return recompute(Action.FULL, reason, true, StatePolicy.afterPlainRecompute(stateUse(), worthApplying));
+    }
+
+    private RefreshOutcome recompute(Action action, String reason, boolean keysHold, @Nullable StateUse use) {
+        boolean withState = bound.isMaintained() && (use == null || !use.dropped());
+        StateUse before = stateUse();
+        // It writes about as much as the table has, and a small table's rows then need no files.
+        boolean alike = keysHold && (before == null || !before.dropped());
         return attempt(
                 action,
                 reason,
                 Executor.Size.of(job.inputRows() + job.table().rows()),
-                job.inputRows(),
+                alike ? Math.min(job.inputRows(), Lists.sum(own().parts().keySet(), own()::rows)) : job.inputRows(),
                 // The values that needed a greater width may be gone.
                 store.tuning().firstWidth(),
                 steps -> {
@@ -197,7 +248,7 @@ final class Refresher {
                             .parts()
                             .forEach((part, live) ->
                                     steps.writer().clear(part, part == Layout.VISIBLE ? List.of() : live));
-                    MaintainedQuery.Result result = bound.isMaintained() ? query.rebuild(steps) : query.recompute();
+                    MaintainedQuery.Result result = withState ? query.rebuild(steps) : query.recompute();
                     ResultWriter writer =
                             new ResultWriter(steps, bound, job, result.key().orElse(List.of()));
                     if (keysHold && result.key().isPresent()) {
@@ -206,7 +257,18 @@ final class Refresher {
                         writer.replaceByValue(result.rows(), result.key().isPresent());
                     }
                 },
-                (workspace, micros) -> CostModel.afterRecompute(costs(), micros, job.inputRows()));
+                use,
+                (workspace, micros, edit) -> CostModel.afterRecompute(
+                        costs(), StatePolicy.plainMicros(micros, edit.positions() - edit.inserted()), job.inputRows()));
+    }
+
+    private Layout own() {
+        return store.image(job.table()).layout();
+    }
+
+    private @Nullable StateUse stateUse() {
+        RefreshJob.Previous last = job.previous();
+        return last == null ? null : last.memory().stateUse();
     }
 
     private RefreshCosts costs() {
@@ -218,17 +280,19 @@ final class Refresher {
             Action action,
             @Nullable String reason,
             Executor.Size size,
-            long rowsIn,
+            long rowsOut,
             Width width,
             Consumer<StoredSteps> work,
-            BiFunction<Workspace, Long, RefreshCosts> measure) {
+            @Nullable StateUse use,
+            Measure measure) {
         return executor.run(size, cancellation, width, workspace -> {
             long start = System.nanoTime();
             try (EditWriter writer =
-                    store.edit(workspace, job.table().table(), store.tuning().mayFitInCommit(rowsIn))) {
+                    store.edit(workspace, job.table().table(), store.tuning().mayFitInCommit(rowsOut))) {
                 work.accept(new StoredSteps(workspace, store, bound, job, changes, writer, counter));
                 Edit edit = writer.finish().orElse(null);
-                RefreshCosts costs = measure.apply(workspace, (System.nanoTime() - start) / 1000);
+                RefreshCosts costs = measure.after(
+                        workspace, (System.nanoTime() - start) / 1000, edit == null ? EditTotals.NONE : edit.totals());
                 var statistics = new RefreshOutcome.Statistics(
                         Lists.sum(changes.values(), TableChange::batchesFromInbox),
                         Lists.sum(changes.values(), TableChange::batchesFromVersions),
@@ -245,7 +309,8 @@ final class Refresher {
                                 workspace.neededWidth(),
                                 costs,
                                 bound.table().frozenWhere().orElse(null),
-                                bound.outline().orElse(null)),
+                                bound.outline().orElse(null),
+                                use),
                         statistics);
             }
         });

@@ -11,11 +11,14 @@ import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Outline;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Whether the rows and hidden state that the last refresh left can be built on. */
 final class StateReuse {
@@ -52,6 +55,13 @@ final class StateReuse {
                 bound.query(),
                 (table, field) -> store.rows(job.input(table).before()).slices().stream()
                         .allMatch(slice -> slice.fragment().isAllNull(field)));
+    }
+
+    /** Whether the query run without hidden state stores its rows' keys as its rules do, so that either can follow the other. */
+    static boolean keysAgree(MaintainedQuery query) {
+        Function<List<Column>, List<?>> stored =
+                key -> Lists.map(key, column -> List.of(query.columns().indexOf(column), column.type()));
+        return query.recompute().key().map(stored).equals(Optional.of(stored.apply(query.root().key())));
     }
 
     /** Whether rows that the last refresh left alone may no longer be frozen. */

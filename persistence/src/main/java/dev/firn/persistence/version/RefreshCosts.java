@@ -3,13 +3,19 @@ package dev.firn.persistence.version;
 /**
  * How long past refreshes took, from which AUTO chooses between applying a change and recomputing.
  *
- * @param recomputeMicros the last recompute
+ * @param recomputeMicros the last recompute, without the writing of hidden state
  * @param recomputeRows the rows in all inputs at that time
- * @param incrementalMicros the last incremental refresh; 0 if there was none
+ * @param incrementalMicros the last incremental refresh of a change that was not small; 0 if there was none
  * @param incrementalRows the rows in that change
- * @param metLargeTable whether it scanned so much that the next should start as large work
+ * @param smallMicros the last one of a small change, which is about what any change costs
+ * @param metLargeTable whether the last of either kind scanned so much that the next should start as large work
  */
 public record RefreshCosts(
-        long recomputeMicros, long recomputeRows, long incrementalMicros, long incrementalRows, boolean metLargeTable) {
-    public static final RefreshCosts UNKNOWN = new RefreshCosts(0, 0, 0, 0, false);
+        long recomputeMicros,
+        long recomputeRows,
+        long incrementalMicros,
+        long incrementalRows,
+        long smallMicros,
+        boolean metLargeTable) {
+    public static final RefreshCosts UNKNOWN = new RefreshCosts(0, 0, 0, 0, 0, false);
 }

@@ -12,22 +12,24 @@ import org.jspecify.annotations.Nullable;
  * @param costs measurements of past refreshes
  * @param frozenWhere the condition whose rows the refresh left alone
  * @param outline of the plan, if it has one
+ * @param stateUse none unless the hidden state is dropped, or has lately been built again
  */
 public record RefreshMemory(
         String fingerprint,
         Width width,
         RefreshCosts costs,
         @Nullable String frozenWhere,
-        @Nullable Outline outline) {
+        @Nullable Outline outline,
+        @Nullable StateUse stateUse) {
     /** Of rows that were taken over from another table, without hidden state. */
     public static final RefreshMemory CLONED = new RefreshMemory("cloned", Width.NARROW, RefreshCosts.UNKNOWN);
 
     public RefreshMemory(String fingerprint, Width width, RefreshCosts costs) {
-        this(fingerprint, width, costs, null, null);
+        this(fingerprint, width, costs, null, null, null);
     }
 
     public RefreshMemory under(String condition) {
-        return new RefreshMemory(fingerprint, width, costs, condition, outline);
+        return new RefreshMemory(fingerprint, width, costs, condition, outline, stateUse);
     }
 
     public boolean isCloned() {

@@ -44,6 +44,23 @@ class CostModelTest {
     }
 
     @Test
+    void smallChangesDoNotEraseWhatALargeOneCost() {
+        RefreshCosts costs = CostModel.afterIncremental(LOADED, 2_000_000, INPUT / 100, false);
+
+        assertThat(recomputes(CostModel.afterIncremental(costs, 5000, 10, false), INPUT / 100))
+                .isTrue();
+    }
+
+    @Test
+    void aChangeThatIsBarelyCheaperToApplyDoesNotRepayState() {
+        RefreshCosts costs = CostModel.afterIncremental(LOADED, 800_000, INPUT / 20, false);
+
+        assertThat(recomputes(costs, INPUT / 20)).isFalse();
+        assertThat(CostModel.repaysState(costs, INPUT / 20, INPUT)).isFalse();
+        assertThat(CostModel.repaysState(costs, INPUT / 100, INPUT)).isTrue();
+    }
+
+    @Test
     void oneSlowRunDoesNotRuleOutApplyingForGood() {
         RefreshCosts costs = CostModel.afterIncremental(LOADED, 3_000_000, INPUT / 100, false);
         int recomputes = 0;

@@ -8,6 +8,7 @@ public final class Rewrites {
 
     /** The same rows with joins in place of subqueries, filters low, and only the columns that are needed. */
     public static Plan normalize(Plan query) {
-        return ColumnPruning.keep(FilterPushdown.apply(Decorrelation.apply(query)), query.columns());
+        Plan joined = FilterPushdown.apply(Decorrelation.apply(query));
+        return ColumnPruning.keep(GroupReduction.apply(joined, query), query.columns());
     }
 }
