@@ -33,8 +33,8 @@ public final class ColumnPruning {
             return new Plan.UnionAll(
                     Lists.map(union.inputs(), input -> keep(input, Lists.map(places, input.columns()::get))), columns);
         }
-        if (plan instanceof Plan.Recursive) {
-            return plan;
+        if (plan instanceof Plan.Recursive loop) {
+            return Recursions.prune(loop, wanted);
         }
         if (plan instanceof Plan.Sort sort && sort.limit() == null && sort.offset() == 0) {
             return prune(sort.input(), wanted);
