@@ -44,7 +44,7 @@ class HiddenStateTest {
         kit.restart();
         assertThat(after(small)).contains("FULL", "It was built again");
         assertThat(hiddenRows()).isGreaterThan(200_000);
-        assertThat(after(small)).contains("INCREMENTAL, null, 1, 1");
+        assertThat(after(small)).contains("INCREMENTAL, 1, 1");
 
         // That state did not repay its building, so changes of both sizes in turn no longer bring it back.
         for (int round = 0; round < 2; round++) {
@@ -66,10 +66,10 @@ class HiddenStateTest {
         // Ten keys, and ten groups.
         assertThat(hiddenRows()).isEqualTo(20);
 
-        assertThat(after("INSERT INTO lines VALUES (0, 7), (0, 8), (0, NULL)")).contains("INCREMENTAL, null, 1, 1");
-        assertThat(after("UPDATE parts SET brand = 'b7' WHERE id = 8")).contains("INCREMENTAL, null, 1, 0");
+        assertThat(after("INSERT INTO lines VALUES (0, 7), (0, 8), (0, NULL)")).contains("INCREMENTAL, 1, 1");
+        assertThat(after("UPDATE parts SET brand = 'b7' WHERE id = 8")).contains("INCREMENTAL, 1, 0");
         assertThat(after("INSERT INTO parts VALUES (8, 'b7'), (NULL, 'b7'), (5000, 'b7')"))
-                .contains("INCREMENTAL, null, 3, 0");
+                .contains("INCREMENTAL, 3, 0");
         assertThat(after("DELETE FROM parts WHERE id > 100; DELETE FROM lines WHERE n = 8"))
                 .contains("INCREMENTAL");
         assertThat(kit.query("SELECT * FROM result ORDER BY id")).hasToString("[[7, 4], [8, 3], [8, 3], [null, 0]]");
@@ -106,7 +106,7 @@ class HiddenStateTest {
         kit.run(write + "; ALTER DYNAMIC TABLE result REFRESH");
         assertThat(kit.query("ALTER DYNAMIC TABLE result VERIFY").get(0)).startsWith("0", "0");
         return kit.query("""
-                        SELECT refresh_action, refresh_reason, rows_inserted, rows_deleted
+                        SELECT refresh_action, rows_inserted, rows_deleted, refresh_reason
                         FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(NAME => 'result'))
                         ORDER BY data_timestamp DESC LIMIT 1""").toString();
     }
