@@ -119,7 +119,7 @@ ALTER DYNAMIC TABLE heap REFRESH;
 DELETE FROM grains;
 ALTER DYNAMIC TABLE heap REFRESH;
 ALTER DYNAMIC TABLE heap REFRESH;
-CREATE OR REPLACE TABLE grains AS SELECT 1::INT AS n;
+CREATE OR REPLACE TABLE grains (n INT);
 ALTER DYNAMIC TABLE heap REFRESH;
 SELECT refresh_action, width
 FROM TABLE(information_schema.dynamic_table_refresh_history(NAME => 'public.heap')) ORDER BY refresh_start_time;

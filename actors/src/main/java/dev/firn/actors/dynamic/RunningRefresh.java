@@ -82,7 +82,8 @@ final class RunningRefresh {
             inputs.put(
                     input,
                     new RefreshJob.Input(consumed >= answer.oldest() ? consumed : 0, answer.version(), consumedAs));
-            if (consumed != answer.version().number() && changed.size() < MAX_CHANGED_INPUTS) {
+            boolean moved = consumed != answer.version().number() || !consumedAs.equals(input);
+            if (moved && changed.size() < MAX_CHANGED_INPUTS) {
                 changed.add(new RefreshRecord.ChangedInput(input, null, null));
             }
         });

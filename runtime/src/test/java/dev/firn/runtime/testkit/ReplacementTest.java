@@ -58,8 +58,9 @@ class ReplacementTest {
         assertHandedOn(3, 3);
         assertThat(text("SELECT COUNT(*), MIN(id), MAX(beds) FROM huts")).isEqualTo("[[40000, 2, 99]]");
 
-        kit.run(write + "SELECT * FROM huts");
-        kit.run("INSERT INTO huts VALUES (-1, 1)");
+        kit.run(REPLACE + "SELECT * FROM huts");
+        assertHandedOn(0, 0);
+        kit.run(write + "SELECT * FROM huts; INSERT INTO huts VALUES (-1, 1)");
         assertHandedOn(1, 0);
     }
 
