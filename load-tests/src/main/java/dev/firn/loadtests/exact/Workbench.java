@@ -141,6 +141,11 @@ public final class Workbench {
     private TableStore open() {
         IndexedTables known = new IndexedTables() {
             @Override
+            public boolean exists(String table) {
+                return catalog.byId(table).isPresent();
+            }
+
+            @Override
             public Declared declared(String table) {
                 return Declared.NONE;
             }

@@ -12,7 +12,9 @@ public interface IndexedTables {
         public static final Declared NONE = new Declared(List.of(), List.of());
     }
 
-    /** It does not block. */
+    /** Neither this nor the next blocks. */
+    boolean exists(String table);
+
     Declared declared(String table);
 
     /** Runs work on the table's latest version, whose files stay meanwhile. It does nothing if the table is gone. */

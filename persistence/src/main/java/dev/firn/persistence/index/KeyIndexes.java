@@ -290,11 +290,12 @@ public final class KeyIndexes implements AutoCloseable {
         of(table).forEach(this::drop);
     }
 
-    /** Drops the idle, and frees the write budget of those that have gone quiet. */
+    /** Drops the idle and those of dropped tables, and frees the write budget of those that have gone quiet. */
     public void dropExpired() {
         for (KeyIndex index : all()) {
             Duration patience = index.entries == null ? REMEMBERED : IDLE;
-            if (System.nanoTime() - index.usedAtNanos > patience.toNanos()) {
+            if (System.nanoTime() - index.usedAtNanos > patience.toNanos()
+ || !indexing.tables().exists(index.shape.table())) {
                 drop(index);
             } else if (index.is(IndexStatus.State.READY)) {
                 indexing.upkeep()

@@ -32,7 +32,7 @@ final class RowBytes {
         this.bytes = bytes;
     }
 
-    static void put(ByteSink value, List<ColumnVector> fields, int row) {
+    static void put(ByteSink value, ColumnVector[] fields, int row) {
         for (ColumnVector field : fields) {
             if (field.isNull(row)) {
                 value.put(NULL);

@@ -54,6 +54,11 @@ final class NodeIndexing implements IndexedTables {
     }
 
     @Override
+    public boolean exists(String id) {
+        return !started.isDone() || table(id).isPresent();
+    }
+
+    @Override
     public Declared declared(String id) {
         return table(id)
                 .map(object -> (Definition.Stored) object.definition())
