@@ -4,6 +4,7 @@ import dev.firn.actors.catalog.replica.QueryBinding;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.DynamicTableDefinition;
@@ -165,7 +166,11 @@ final class RefreshProgress {
     /** Notes the refresh that has just been recorded. */
     void refreshed(DynamicState.Refreshed event, long revision) {
         reporter.ended(event.refresh());
-        if (event.edit() != null && event.refresh().action() != RefreshRecord.Action.INCREMENTAL) {
+        EditTotals edit = event.edit();
+        // Rows that have frozen are written again if they have columns that read the clock.
+        if (edit != null
+                && (event.refresh().action() != RefreshRecord.Action.INCREMENTAL
+                        || (edit.clockings() > 0 && edit.deleted() > 0))) {
             rewrittenAt = self.state().version().sequence();
         }
         reach(event.frontier(), revision);

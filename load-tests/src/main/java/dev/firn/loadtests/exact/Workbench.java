@@ -276,7 +276,7 @@ public final class Workbench {
         Table table = table(name);
         TableChange change = store.change(after, table.version.asOf(upTo), PendingChanges.NONE);
         Column weight = Column.fresh("weight", SqlType.COUNT);
-        return change.inserted() + change.deleted() == 0
+        return change.size(scan(table).fields()) == 0
                 ? List.of()
                 : run(
                         workspace -> workspace.rows(change.rows(workspace, scan(table), weight, new ReadCounter())),

@@ -157,7 +157,7 @@ class RefreshChoiceTest {
                 .contains("RANDOM()");
         bench.advance(Duration.ofDays(2));
         assertThat(bench.refresh("dice")).isEmpty();
-        assertThat(bench.verify("dice")).isEqualTo(new Verifier.Verdict(0, 0, List.of("ROLL", "SEEN")));
+        assertThat(bench.verify("dice")).isEqualTo(new Verifier.Verdict(0, 0, List.of("ROLL")));
     }
 
     @Test

@@ -53,7 +53,7 @@ public final class ChangedRows {
     /** How many stored rows the result is computed from, without reading any. If 0, the result is empty. */
     public long weight() {
         long rows = Lists.sum(
-                changes.values(), change -> change.inserted() + (changed.appendOnly() ? 0 : change.deleted()));
+                changes.values(), change -> changed.appendOnly() ? change.inserted() : change.sizeFor(changed.query()));
         if (initial) {
             for (Span span : spans.values()) {
                 rows += store.rows(span.reached().asOf(span.after())).rows();
@@ -108,10 +108,10 @@ public final class ChangedRows {
     @Override
     public Optional<Change> inputChange(Plan.Scan scan) {
             TableChange change = requireNonNull(changes.get(((Source.Table) scan.source()).id()));
-            if (change.inserted() + change.deleted() == 0) {
+            if (change.size(scan.fields()) == 0) {
                 return Optional.empty();
             }
-            if (!changed.appendOnly() || change.deleted() == 0) {
+            if (!changed.appendOnly()) {
                 return Optional.of(change.net(workspace, scan, counter));
             }
             Column weight = Column.fresh("weight", SqlType.COUNT);
@@ -120,7 +120,7 @@ public final class ChangedRows {
             Expr inserted = Logic.AND.of(
                     Logic.GREATER.of(weight, Expr.Literal.count(0)),
                     Logic.EQUAL.of(placed.column(Plan.Scan.ROW_ID), placed.column(Plan.Scan.POSITION)));
-            Plan rows = new Plan.Filter(change.rows(workspace, placed, weight, counter), inserted);
+            Plan rows = new Plan.Filter(change.written(workspace, placed, weight, counter), inserted);
             return Optional.of(new Change(Plans.select(rows, Lists.plus(scan.columns(), weight)), weight, true));
         }
 

@@ -31,7 +31,7 @@ public record VersionRows(
 
     /** An upper bound on the number of rows. */
     public long count() {
-        return change == null ? store.rows(version).rows() : change.inserted() + change.deleted();
+        return change == null ? store.rows(version).rows() : change.size(Lists.map(fields, Field::id));
     }
 
     /** Deletes come first. */

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an edit does. Its new rows are numbered from 0, and those of its transaction's earlier edits from
@@ -19,8 +20,9 @@ import java.util.stream.Stream;
  * @param parts what it does to each part of the table
  * @param retired the visible rows that it removes by position, with their values
  * @param restated the added positions whose rows only moved, which no reader of changes sees
+ * @param clocking of the version that it makes; none if that stays as it was
  */
-public record EditRecord(Map<Integer, PartEdit> parts, List<Slice> retired, List<Extent> restated) {
+public record EditRecord(Map<Integer, PartEdit> parts, List<Slice> retired, List<Extent> restated, @Nullable Clocking clocking) {
     /** The edit of one part. Rows are first removed, then cleared, and then added. */
     public record PartEdit(List<Slice> added, Positions removed, List<Cleared> cleared) {
         public static final PartEdit NONE = new PartEdit(List.of(), Positions.NONE, List.of());
@@ -73,7 +75,8 @@ public record EditRecord(Map<Integer, PartEdit> parts, List<Slice> retired, List
         return new EditRecord(
                 placed,
                 Lists.map(retired, slice -> moved(slice, shifted(slice.positions(), shift), shift)),
-                Lists.map(restated, extent -> from(first, extent)));
+                Lists.map(restated, extent -> from(first, extent)),
+                clocking);
     }
 
     private static Extent from(long first, Extent own) {

@@ -73,7 +73,8 @@ public final class JoinedInserts {
                         Layout.VISIBLE,
                         new EditRecord.PartEdit(List.of(Slice.from(rows, 0)), Positions.NONE, List.of())),
                 List.of(),
-                List.of());
+                List.of(),
+                null);
     }
 
     private static void end(List<Insert> run, List<Edit> joined) {

@@ -8,14 +8,19 @@ import java.util.List;
  * the versions.
  *
  * @param rows how many they are, or a bound
+ * @param clocking gives the fields that read the clock, in place of what is stored for them
  */
-public record RowSet(String table, List<Slice> slices, List<Extent> positions, Extent retired, long rows) {
+public record RowSet(String table, List<Slice> slices, List<Extent> positions, Extent retired, long rows, Clocking clocking) {
     /** Keeps only the slices that can have such rows. */
     public RowSet {
         slices = Lists.filter(
                 slices,
                 slice -> (slice.retired() == 0 || retired.overlaps(slice.retirement()))
                         && overlapsAny(slice.positions(), positions));
+    }
+
+    public RowSet(String table, List<Slice> slices, List<Extent> positions, Extent retired, long rows) {
+        this(table, slices, positions, retired, rows, Clocking.NONE);
     }
 
     /** All rows of the slices. */
@@ -64,6 +69,10 @@ public record RowSet(String table, List<Slice> slices, List<Extent> positions, E
 
     /** The same conditions on some of its slices. */
     public RowSet only(List<Slice> some) {
-        return new RowSet(table, some, positions, retired, Math.min(rows, Lists.sum(some, Slice::rows)));
+        return new RowSet(table, some, positions, retired, Math.min(rows, Lists.sum(some, Slice::rows)), clocking);
+    }
+
+    public RowSet with(Clocking other) {
+        return other.equals(clocking) ? this : new RowSet(table, slices, positions, retired, rows, other);
     }
 }

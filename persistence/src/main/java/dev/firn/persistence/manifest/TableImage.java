@@ -36,6 +36,8 @@ public record TableImage(TableFolders folders, String table, Manifest manifest, 
         List<VersionLog.Arrival> arrivals = new ArrayList<>();
         List<String> files = new ArrayList<>(tailFiles);
         VersionEntries.Entry last = entry(log().latest());
+        VersionLog log = log();
+        long clock = last.clock();
         for (Commit commit : commits) {
             // What a commit does out of sight counts as a part of the next version.
             long next = log().latest() + entries.size() + 1;
@@ -43,6 +45,11 @@ public record TableImage(TableFolders folders, String table, Manifest manifest, 
                 editor.apply(edit, next);
                 edit.restated().forEach(positions -> arrivals.add(new VersionLog.Arrival(positions, next, true)));
                 edit.slices().flatMap(Slice::files).forEach(files::add);
+                Clocking clocking = edit.clocking();
+                if (clocking != null) {
+                    clock = clocking.instant();
+                    log = log.computing(next, clocking.formulas());
+                }
             }
             EditTotals totals = commit.totals();
             if (totals.visible()) {
@@ -50,14 +57,15 @@ public record TableImage(TableFolders folders, String table, Manifest manifest, 
                         commit.stamp(),
                         commit.firstPosition() + totals.positions(),
                         last.inserted() + totals.inserted(),
-                        last.deleted() + totals.deleted());
+                        last.deleted() + totals.deleted(),
+                        clock);
                 entries.add(last);
             }
         }
         return new TableImage(
                 folders,
                 table,
-                new Manifest(editor.layout(), log().plus(entries, arrivals), manifest.horizon(), manifest.garbage()),
+                new Manifest(editor.layout(), log.plus(entries, arrivals), manifest.horizon(), manifest.garbage()),
                 files);
     }
 
@@ -77,6 +85,14 @@ public record TableImage(TableFolders folders, String table, Manifest manifest, 
 
     /** The rows of a version: those that had come by then, and are live or were removed later. */
     public RowSet rows(long version) {
+        return stored(version).with(clocking(version));
+    }
+
+    public Clocking clocking(long version) {
+        return new Clocking(entry(version).clock(), log().formulasOf(version));
+    }
+
+    private RowSet stored(long version) {
         if (version == log().latest()) {
             return live(Layout.VISIBLE);
         }

@@ -11,15 +11,20 @@ import java.util.stream.LongStream;
 
 /** What is known of some consecutive versions. Each takes about ten bytes, stored as its differences from the one before. */
 public final class VersionEntries {
-    private static final int NUMBERS = 4;
+    private static final int NUMBERS = 5;
 
     /**
      * One version.
      *
      * @param watermark every row that had come by then has a position below this, and every later one has not
      * @param inserted all rows added up to then, as are the deleted
+     * @param clock the instant of its {@link Clocking}
      */
-    public record Entry(long stamp, long watermark, long inserted, long deleted) {
+    public record Entry(long stamp, long watermark, long inserted, long deleted, long clock) {
+        public Entry(long stamp, long watermark, long inserted, long deleted) {
+            this(stamp, watermark, inserted, deleted, 0);
+        }
+
         public long rows() {
             return inserted - deleted;
         }
@@ -39,7 +44,7 @@ public final class VersionEntries {
                 first,
                 entries.stream()
                         .flatMapToLong(entry ->
-                                LongStream.of(entry.stamp(), entry.watermark(), entry.inserted(), entry.deleted()))
+                                LongStream.of(entry.stamp(), entry.watermark(), entry.inserted(), entry.deleted(), entry.clock()))
                         .toArray());
     }
 
@@ -71,7 +76,7 @@ public final class VersionEntries {
 
     public Entry get(long version) {
         int at = index(version);
-        return new Entry(numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]);
+        return new Entry(numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3], numbers[at + 4]);
     }
 
     private int index(long version) {

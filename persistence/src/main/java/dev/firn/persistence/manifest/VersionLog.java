@@ -1,7 +1,13 @@
 package dev.firn.persistence.manifest;
 
+import dev.firn.planner.formula.Formula;
 import dev.firn.planner.plan.Lists;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
 
 /**
  * A table's retained versions.
@@ -9,8 +15,9 @@ import java.util.List;
  * @param files with the older entries, the oldest first
  * @param recent the entries after those, up to the latest version
  * @param arrivals the exceptions to the watermarks
+ * @param formulas those of the versions' {@link Clocking}s, by the version from which they hold
  */
-public record VersionLog(List<LogFile> files, VersionEntries recent, List<Arrival> arrivals) {
+public record VersionLog(List<LogFile> files, VersionEntries recent, List<Arrival> arrivals, NavigableMap<Long, Map<Integer, Formula>> formulas) {
     public static final VersionLog EMPTY =
             new VersionLog(List.of(), VersionEntries.of(1, List.of(new VersionEntries.Entry(0, 1, 0, 0))), List.of());
 
@@ -25,6 +32,25 @@ public record VersionLog(List<LogFile> files, VersionEntries recent, List<Arriva
      */
     public record Arrival(Extent positions, long version, boolean restated) {}
 
+    public VersionLog(List<LogFile> files, VersionEntries recent, List<Arrival> arrivals) {
+        this(files, recent, arrivals, Collections.emptyNavigableMap());
+    }
+
+    Map<Integer, Formula> formulasOf(long version) {
+        Map.Entry<Long, Map<Integer, Formula>> last = formulas.floorEntry(version);
+        return last == null ? Map.of() : last.getValue();
+    }
+
+    /** With other formulas from a version on, which none that it has is later than. */
+    public VersionLog computing(long version, Map<Integer, Formula> next) {
+        if (next.equals(formulasOf(version))) {
+            return this;
+        }
+        NavigableMap<Long, Map<Integer, Formula>> all = new TreeMap<>(formulas);
+        all.put(version, next);
+        return new VersionLog(files, recent, arrivals, all);
+    }
+
     public long latest() {
         return recent.versions().last();
     }
@@ -34,7 +60,8 @@ public record VersionLog(List<LogFile> files, VersionEntries recent, List<Arriva
         return new VersionLog(
                 files,
                 recent.plus(VersionEntries.of(latest() + 1, entries)),
-                more.isEmpty() ? arrivals : Lists.concat(arrivals, more));
+                more.isEmpty() ? arrivals : Lists.concat(arrivals, more),
+                formulas);
     }
 
     /** Without what only versions before this one need, as far as that takes no rewriting. */
@@ -43,6 +70,7 @@ public record VersionLog(List<LogFile> files, VersionEntries recent, List<Arriva
         return new VersionLog(
                 Lists.filter(files, file -> file.versions().last() >= version),
                 recent.only(new Extent(from, latest())),
-                Lists.filter(arrivals, arrival -> arrival.version() > version));
+                Lists.filter(arrivals, arrival -> arrival.version() > version),
+                new TreeMap<>(formulas.tailMap(Objects.requireNonNullElse(formulas.floorKey(version), version), true)));
     }
 }

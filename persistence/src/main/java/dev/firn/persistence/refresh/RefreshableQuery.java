@@ -21,6 +21,7 @@ import dev.firn.planner.delta.Outline;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.Micros;
@@ -55,7 +56,7 @@ public record RefreshableQuery(
         String fingerprint = query.fingerprint(table.fields(), table.mode());
         Optional<FrozenRegion> frozen = DynamicTableBinder.frozen(table, query);
         Supplier<Optional<Outline>> outline = Suppliers.memoize(() ->
-                query.isMaintained(table.mode()) ? Outline.of(query, table.query(), table.fields()) : Optional.empty());
+                query.isMaintained(table.mode()) && !query.clocked().any() ? Outline.of(query, table.query(), table.fields()) : Optional.empty());
         return new RefreshableQuery(store, executor, table, query, order, inputs, fingerprint, frozen, outline);
     }
 
@@ -111,6 +112,13 @@ public record RefreshableQuery(
             throw FailureSearch.explain(
                     e, Duration.ofNanos(System.nanoTime() - start), executor, store, this, job, cancellation);
         }
+    }
+
+    /** Why the passing of time between two data timestamps calls for a recompute, if it does. */
+    Optional<String> clockRecomputeReason(long from, long to) {
+        return frozen.filter(region -> Exprs.reads(region.condition(), query.clocked().columns()))
+                .map(region -> "FROZEN WHERE uses a column that reads the clock, so any row may have frozen.")
+                .or(() -> query.clockRecomputeReason(Micros.toInstant(from), Micros.toInstant(to)));
     }
 
     Optional<Outline> outline() {

@@ -85,7 +85,7 @@ final class Refresher {
         if (last == null || !samePlan) {
             return recompute(Action.REINITIALIZE, last == null ? "First load." : planChange(last), false);
         }
-        Optional<String> clock = query.clockRecomputeReason(Micros.toInstant(last.dataTimestamp()), job.clock());
+        Optional<String> clock = bound.clockRecomputeReason(last.dataTimestamp(), job.dataTimestamp());
         if (clock.isPresent()) {
             return recompute(Action.FULL, clock.get(), true);
         }
@@ -198,7 +198,7 @@ final class Refresher {
     }
 
     private long changedRows() {
-        return Lists.sum(changes.values(), change -> change.inserted() + change.deleted());
+        return Lists.sum(changes.values(), change -> change.sizeFor(query.plan()));
     }
 
     private RefreshOutcome incremental(RefreshJob.Previous last) {
@@ -213,9 +213,7 @@ final class Refresher {
                     IncrementalRefresh refresh =
                             new IncrementalRefresh(steps, Micros.toInstant(last.dataTimestamp()), job.clock());
                     Rule root = query.root();
-                    refresh.change(root)
-                            .ifPresent(
-                                    change -> new ResultWriter(steps, bound, job, root.key()).apply(refresh, change));
+                    new ResultWriter(steps, bound, job, root.key()).apply(refresh, root);
                 },
                 StatePolicy.afterIncremental(stateUse()),
                 (workspace, micros, edit) ->

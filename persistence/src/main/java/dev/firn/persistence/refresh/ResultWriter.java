@@ -9,6 +9,9 @@ import dev.firn.planner.change.Equality;
 import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.KeyJoins;
 import dev.firn.planner.change.Restriction;
+import dev.firn.planner.change.Rule;
+import dev.firn.planner.delta.ClockedColumns;
+import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
@@ -37,12 +40,16 @@ final class ResultWriter {
     private final StoredSteps steps;
     private final EditWriter writer;
     private final List<Expr> order;
+    private final ClockAdvance clock;
+    private final ClockedColumns clocked;
     private final List<Column> outputs;
     private final List<Column> key;
     private final Plan.Scan stored;
     private final List<Column> columns;
     private final List<Integer> fields;
+    private final Optional<FrozenRegion> region;
     private final Optional<Expr> frozen;
+    private final Expr frozenFromStart;
 
     ResultWriter(StoredSteps steps, RefreshableQuery bound, RefreshJob job, List<Column> key) {
         this.steps = steps;
@@ -50,32 +57,44 @@ final class ResultWriter {
         writer = steps.writer();
         order = bound.order();
         // A first load fills the frozen region too, unless the table was backfilled.
-        frozen = bound.frozen()
-                .filter(any -> job.previous() != null || job.table().number() > 1)
-                .map(region -> region.at(job.clock()));
+        region = bound.frozen().filter(any -> job.previous() != null || job.table().number() > 1);
+        frozen = region.map(each -> each.at(job.clock()));
+        frozenFromStart = bound.frozen().map(each -> each.at(job.clock())).orElse(Expr.FALSE);
+        clock = new ClockAdvance(steps, bound, job);
+        clocked = bound.query().clocked();
         outputs = bound.query().columns();
-        columns = Lists.union(outputs, key);
+        List<Column> values = Lists.concat(outputs, clocked.hidden());
+        columns = Lists.union(values, key);
         fields = Lists.concat(
-                Lists.map(bound.table().fields(), Field::id),
-                Lists.generate(columns.size() - outputs.size(), i -> Layout.FIRST_KEY_FIELD + i));
+                Lists.concat(Lists.map(bound.table().fields(), Field::id), clocked.hiddenFields().values()),
+                Lists.generate(columns.size() - values.size(), i -> Layout.FIRST_KEY_FIELD + i));
         stored = new Plan.Scan(steps.state(VISIBLE), columns, fields).withLocators();
     }
 
     /** The rows outside the frozen region. Those inside are neither compared nor written, and their keys mean nothing. */
     private Plan live(Plan rows) {
-        return frozen.<Plan>map(region -> new Plan.Filter(rows, Logic.NOT.of(region)))
+        return frozen.<Plan>map(inside -> new Plan.Filter(rows, Logic.NOT.of(inside)))
                 .orElse(rows);
     }
 
     /** Applies the change of the query's root. */
-    void apply(IncrementalRefresh refresh, Change change) {
-        Plan own = Plans.select(live(change.rows()), Lists.plus(columns, change.weight()));
+    void apply(IncrementalRefresh refresh, Rule root) {
+        clock.record(visible(), region);
+        refresh.change(root).ifPresent(change -> apply(refresh, change));
+        if (clock.isRisky()) {
+            // If the row that fails is one that has just left, the recompute that follows succeeds.
+            clock.test(live(stored));
+        }
+    }
+
+    private void apply(IncrementalRefresh refresh, Change change) {
+        Plan own = Plans.select(live(change.rows()), Lists.plus(maintained(), change.weight()));
         if (change.insertOnly()) {
-            writer.add(
-                    VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(own, columns)), fields), EditWriter.UNKNOWN);
+            Plan rows = steps.timed(Plans.select(clocked.completed(own), columns));
+            writer.add(VISIBLE, new EditWriter.Rows(rows, fields), EditWriter.UNKNOWN);
             return;
         }
-        refresh.materialize(change.map(rows -> own).net(columns, List.of())).ifPresent(materialized -> {
+        refresh.materialize(change.map(rows -> own).net(maintained(), List.of())).ifPresent(materialized -> {
             Change net = materialized.change();
             Restriction leaving = Restriction.matching(
                     refresh, net.removed(), materialized.table().rows(), Equality.on(key));
@@ -87,15 +106,13 @@ final class ResultWriter {
                     Plan.Join.Kind.INNER, net.removed(), candidates, key, Lists.map(locators(), Assignment::keep)));
             long added = 0;
             if (old.rows() > 0) {
-                writer.remove(
-                        VISIBLE,
-                        new EditWriter.Rows(Plans.select(old.scan(), stored.columns()), stored.fields()),
-                        old.rows());
+                Plan gone = Plans.select(clock.asBefore(old.scan()), stored.columns());
+                writer.remove(VISIBLE, new EditWriter.Rows(gone, stored.fields()), old.rows());
             }
             if (old.rows() < materialized.table().rows()) {
                 Plan identified = KeyJoins.join(
                         Plan.Join.Kind.LEFT, net.added(), old.scan(), key, List.of(Assignment.keep(rowId())));
-                added = add(identified, materialized.table().rows());
+                added = add(clock.asNow(identified), materialized.table().rows());
             }
             if (old.rows() + added != materialized.table().rows()) {
                 throw new SqlException(
@@ -106,60 +123,69 @@ final class ResultWriter {
 
     /** Writes only where a recomputed result differs from the stored one, matching rows by their key. */
     void replaceByKey(Plan result) {
-        if (!load(result)) {
-            RowPairing pairs = new RowPairing(live(stored), Plans.select(live(result), columns), key);
-            Expr same =
-                    Logic.all(Lists.map(Lists.minus(columns, key), column -> Logic.SAME.of(column, pairs.old(column))));
-            write(
-                    pairs,
-                    steps.fill(new Plan.Filter(pairs.rows(), Logic.NOT.of(Logic.all(List.of(pairs.matched(), same))))),
-                    Expr.TRUE);
+        clock.record(visible(), region);
+        if (load(result)) {
+            return;
         }
+        Plan fresh = Plans.select(live(result), columns);
+        // Storing the rows computes every column of each.
+        RowPairing pairs =
+                new RowPairing(live(stored), clock.isRisky() ? steps.fill(fresh).scan() : fresh, key);
+        Expr same = Logic.all(
+                Lists.map(Lists.minus(maintained(), key), column -> Logic.SAME.of(column, pairs.old(column))));
+        write(
+                pairs,
+                steps.fill(new Plan.Filter(pairs.rows(), Logic.NOT.of(Logic.all(List.of(pairs.matched(), same))))),
+                Expr.TRUE,
+                stored.only(Lists.concat(visible().columns(), clocked.hidden())));
     }
 
     /**
      * The same without trusting any stored key: rows match by their values and their ordinal among duplicates.
      *
-     * @param restate whether matched rows must be written again, unseen by consumers, because their keys are new
+     * @param restate whether matched rows must be written again because their keys are new. Consumers do not see that, unless
+     *     the rows have columns that read the clock
      */
     void replaceByValue(Plan result, boolean restate) {
+        clock.record(visible(), region);
         if (load(result)) {
             return;
         }
         Column ordinal = Column.fresh("ordinal", SqlType.COUNT);
-        Plan old = numbered(Plans.select(live(stored), Lists.concat(outputs, locators())), ordinal);
+        List<Column> matched = Lists.minus(outputs, clocked.columns());
+        Plan.Scan old = clock.before().withOperands(visible());
         RowPairing pairs = new RowPairing(
-                old, numbered(Plans.select(live(result), columns), ordinal), Lists.plus(outputs, ordinal));
-        Expr unmatched = Logic.NOT.of(pairs.matched());
-        TemporaryTable rows = steps.fill(restate ? pairs.rows() : new Plan.Filter(pairs.rows(), unmatched));
-        write(pairs, rows, unmatched);
+                numbered(live(old), matched, ordinal),
+                numbered(Plans.select(live(result), columns), matched, ordinal),
+                Lists.plus(matched, ordinal));
+        Expr differs = clock.any() ? Expr.TRUE : Logic.NOT.of(pairs.matched());
+        TemporaryTable rows = steps.fill(restate ? pairs.rows() : Plans.filter(pairs.rows(), differs));
+        write(pairs, rows, differs, old);
         if (restate) {
             writer.forget(steps.own().live(VISIBLE));
-            writer.restate(identified(sorted(pairs.withOld(new Plan.Filter(rows.scan(), pairs.matched()), rowId()))));
-            frozen.ifPresent(
-                    region -> writer.restate(identified(sorted(withoutKeys(new Plan.Filter(stored, region))))));
+            if (!clock.any()) {
+                writer.restate(identified(sorted(pairs.withOld(new Plan.Filter(rows.scan(), pairs.matched()), rowId()))));
+            }
+            frozen.ifPresent(inside ->
+                    writer.restate(identified(sorted(withoutKeys(new Plan.Filter(clock.unmarked(old), inside))))));
         }
     }
 
     private Plan withoutKeys(Plan rows) {
-        List<Assignment> none = Lists.map(
-                Lists.minus(columns, outputs), column -> new Assignment(column, Expr.Literal.nullOf(column.type())));
-        return Plans.extend(Plans.select(rows, Lists.plus(outputs, rowId())), none);
+        return Plans.padded(Plans.select(rows, Lists.plus(outputs, rowId())), Lists.minus(columns, outputs));
     }
 
-    private void write(RowPairing pairs, TemporaryTable rows, Expr differs) {
+    /** The scan has the columns that history keeps of a row that leaves. */
+    private void write(RowPairing pairs, TemporaryTable rows, Expr differs, Plan.Scan kept) {
         if (rows.rows() == 0) {
             return;
         }
         Plan changed = Plans.filter(rows.scan(), differs);
-        List<Column> removed = Lists.concat(outputs, locators());
-        List<Integer> removedFields = Lists.map(
-                removed, column -> stored.fields().get(stored.columns().indexOf(column)));
         writer.remove(
                 VISIBLE,
                 new EditWriter.Rows(
-                        Plans.select(new Plan.Filter(changed, pairs.wasThere()), Lists.map(removed, pairs::old)),
-                        removedFields),
+                        Plans.select(new Plan.Filter(changed, pairs.wasThere()), Lists.map(kept.columns(), pairs::old)),
+                        kept.fields()),
                 rows.rows());
         add(sorted(pairs.withOld(new Plan.Filter(changed, pairs.isThere()), rowId())), rows.rows());
     }
@@ -168,7 +194,7 @@ final class ResultWriter {
     private boolean load(Plan result) {
         boolean empty = steps.own().rows(VISIBLE) == 0;
         if (empty) {
-            Plan rows = steps.timed(Plans.select(sorted(live(result)), columns));
+            Plan rows = steps.timed(Plans.select(sorted(live(clock.markedUnless(frozenFromStart, result))), columns));
             for (Plan range : order.isEmpty() ? steps.ranges(rows) : List.of(rows)) {
                 writer.add(VISIBLE, new EditWriter.Rows(range, fields), EditWriter.UNKNOWN);
             }
@@ -189,9 +215,18 @@ final class ResultWriter {
         return order.isEmpty() ? rows : new Plan.Sort(rows, Lists.map(order, SortKey::ascending), 0, null);
     }
 
-    private Plan numbered(Plan rows, Column ordinal) {
-        Expr number = Expr.Windowed.rowNumber(outputs, List.of());
+    private static Plan numbered(Plan rows, List<Column> values, Column ordinal) {
+        Expr number = Expr.Windowed.rowNumber(values, List.of());
         return new Plan.Window(rows, List.of(new Assignment(ordinal, number)));
+    }
+
+    /** The stored columns that the rules give. */
+    private List<Column> maintained() {
+        return Lists.minus(columns, clocked.columns());
+    }
+
+    private Plan.Scan visible() {
+        return stored.only(Lists.concat(outputs, locators()));
     }
 
     private List<Column> locators() {

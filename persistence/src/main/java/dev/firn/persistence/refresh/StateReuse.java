@@ -59,8 +59,9 @@ final class StateReuse {
 
     /** Whether the query run without hidden state stores its rows' keys as its rules do, so that either can follow the other. */
     static boolean keysAgree(MaintainedQuery query) {
+        List<Column> values = Lists.concat(query.columns(), query.clocked().hidden());
         Function<List<Column>, List<?>> stored =
-                key -> Lists.map(key, column -> List.of(query.columns().indexOf(column), column.type()));
+                key -> Lists.map(key, column -> List.of(values.indexOf(column), column.type()));
         return query.recompute().key().map(stored).equals(Optional.of(stored.apply(query.root().key())));
     }
 

@@ -6,8 +6,8 @@ import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.RowSet;
 import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.table.EditWriter;
-import dev.firn.persistence.table.IndexedSource;
 import dev.firn.persistence.table.KeyRangeSplit;
+import dev.firn.persistence.table.KeyedSource;
 import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
@@ -120,14 +120,14 @@ final class StoredSteps implements Steps {
         return indexed(found).filter(source -> source.isIndexed(found, condition)).isPresent();
     }
 
-    private Optional<IndexedSource> indexed(Plan.Scan scan) {
-        return workspace.sourceOf(scan).filter(IndexedSource.class::isInstance).map(IndexedSource.class::cast);
+    private Optional<KeyedSource> indexed(Plan.Scan scan) {
+        return workspace.sourceOf(scan).filter(KeyedSource.class::isInstance).map(KeyedSource.class::cast);
     }
 
     @Override
     public Optional<Change> inputChange(Plan.Scan scan) {
         TableChange change = Objects.requireNonNull(changes.get(((Source.Table) scan.source()).id()));
-        if (change.inserted() + change.deleted() == 0) {
+        if (change.size(scan.fields()) == 0) {
             return Optional.empty();
         }
         // Scans of one table for the same fields share their change.

@@ -39,7 +39,7 @@ public record Verifier(TableStore store, Executor executor) {
     /**
      * How the table differs from the recompute, as bags.
      *
-     * @param skippedColumns those left out, because a volatile function or the time of a refresh fills them
+     * @param skippedColumns those left out, because a volatile function fills them, or a time that was not recorded
      */
     public record Verdict(long missingRows, long extraRows, List<String> skippedColumns) {}
 
@@ -52,7 +52,9 @@ public record Verifier(TableStore store, Executor executor) {
             long dataTimestamp,
             @Nullable FrozenRegion frozen,
             Cancellation cancellation) {
-        List<Column> compared = query.steadyColumns()
+        // Ticks without new data move the data timestamp on, and leave the time in the rows as it is.
+        long stamped = store.rows(own).clocking().instant();
+        List<Column> compared = query.steadyColumns(stamped != 0)
                 .orElseThrow(
                         () -> new SqlException(
                                 ErrorCode.UNSUPPORTED,
@@ -69,7 +71,7 @@ public record Verifier(TableStore store, Executor executor) {
         Expr live = frozen == null ? Expr.TRUE : Logic.NOT.of(frozen.at(clock));
         Plan stored = Plans.select(
                 Plans.filter(new Plan.Scan(table, query.columns(), Lists.map(fields, Field::id)), live), compared);
-        Plan recomputed = Plans.at(Plans.select(Plans.filter(query.recompute().rows(), live), compared), clock);
+        Plan recomputed = Plans.at(Plans.select(Plans.filter(query.recompute().rows(), live), compared), query.stampsRows() && stamped != 0 ? Micros.toInstant(stamped) : clock);
         long rows = Lists.sum(versions.values(), Version::rows);
         List<@Nullable Object> counts = executor.run(Executor.Size.of(rows), cancellation, workspace -> {
             store.attach(workspace, versions);

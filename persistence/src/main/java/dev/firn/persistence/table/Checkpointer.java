@@ -94,6 +94,7 @@ record Checkpointer(TableStore store, Executor executor, Version version, WriteA
         return new VersionLog(
                 Lists.plus(log.files().subList(0, unmerged), file),
                 log.recent().only(new Extent(split, recent.last())),
-                log.arrivals());
+                log.arrivals(),
+                log.formulas());
     }
 }

@@ -2,6 +2,7 @@ package dev.firn.persistence.table;
 
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.manifest.Clocking;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.Manifest;
@@ -28,7 +29,8 @@ import java.util.stream.Collectors;
 public record Clones(TableStore store, Executor executor) {
     /** A first version for a new table, with the visible rows of another's version. */
     public Version of(Version source, String table, long stamp, Cancellation cancellation) {
-        RowSet rows = store.rows(source);
+        Clocking clocking = store.rows(source).clocking();
+        RowSet rows = store.rows(source).with(Clocking.NONE);
         List<Slice> shared = shareable(rows);
         RowSet rest = rows.only(Lists.minus(rows.slices(), new HashSet<>(shared)));
         long missing = rows.rows() - Lists.sum(shared, Slice::rows);
@@ -43,7 +45,9 @@ public record Clones(TableStore store, Executor executor) {
             long number = Version.empty(table).number() + 1;
             Manifest manifest = new Manifest(
                     new Layout(Map.of(Layout.VISIBLE, live), List.of(), List.of()),
-                    VersionLog.EMPTY.plus(List.of(new VersionEntries.Entry(stamp, next, rows.rows(), 0)), List.of()),
+                    VersionLog.EMPTY
+                            .computing(number, clocking.formulas())
+                            .plus(List.of(new VersionEntries.Entry(stamp, next, rows.rows(), 0, clocking.instant())), List.of()),
                     1,
                     List.of());
             return Version.of(

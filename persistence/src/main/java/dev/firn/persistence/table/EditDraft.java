@@ -1,5 +1,6 @@
 package dev.firn.persistence.table;
 
+import dev.firn.persistence.manifest.Clocking;
 import dev.firn.persistence.manifest.EditRecord;
 import dev.firn.persistence.manifest.EditRecord.PartEdit;
 import dev.firn.persistence.manifest.Extent;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** An edit as it grows: what it adds, removes and clears. Closed unfinished, it deletes any files. */
 final class EditDraft implements AutoCloseable {
@@ -25,6 +27,7 @@ final class EditDraft implements AutoCloseable {
     private final Map<Integer, PartEdit> parts = new TreeMap<>();
     private final List<Slice> retired = new ArrayList<>();
     private final List<Extent> restated = new ArrayList<>();
+    private @Nullable Clocking clocking;
     private long positions;
     private long inserted;
     private long bytes;
@@ -82,6 +85,10 @@ final class EditDraft implements AutoCloseable {
         }
     }
 
+    void clock(Clocking next) {
+        clocking = next;
+    }
+
     private PartEdit part(int part) {
         return parts.getOrDefault(part, PartEdit.NONE);
     }
@@ -93,17 +100,17 @@ final class EditDraft implements AutoCloseable {
 
     /** The edit, with any files synced; nothing if it changes no row. */
     Optional<Edit> finish() {
-        if (parts.isEmpty()) {
+        if (parts.isEmpty() && clocking == null) {
             return Optional.empty();
         }
-        EditRecord record = new EditRecord(parts, retired, restated);
+        EditRecord record = new EditRecord(parts, retired, restated, clocking);
         byte[] encoded = StoredCbor.encode(record);
         boolean inline = encoded.length <= Edit.MAX_RECORD_BYTES;
         String name = inline ? attempt.name() : attempt.describe("edit", record);
         long deleted = Lists.sum(retired, Slice::rows)
                 + Lists.sum(record.visible().cleared(), all -> all.restated() ? 0 : all.rows());
         EditTotals totals = new EditTotals(
-                1, attempt.hasFiles() ? 1 : 0, positions, inserted, deleted, bytes, inline ? encoded.length : 0);
+                1, attempt.hasFiles() ? 1 : 0, positions, inserted, deleted, bytes, inline ? encoded.length : 0, clocking == null ? 0 : 1);
         attempt.finish();
         return Optional.of(new Edit(name, attempt.startedAt(), 0, totals, inline ? encoded : null));
     }

@@ -5,6 +5,7 @@ import dev.firn.persistence.batch.VectorEncoder;
 import dev.firn.persistence.executor.BatchQuery;
 import dev.firn.persistence.executor.BatchTransfer;
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Clocking;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Fragment;
 import dev.firn.persistence.manifest.InlineRows;
@@ -146,6 +147,11 @@ public final class EditWriter implements AutoCloseable {
     /** The same without telling consumers, for rows that the edit restates. */
     public void forget(List<Slice> live) {
         draft.clear(Layout.VISIBLE, live, true);
+    }
+
+    /** Makes a version, whether or not any row changes, whose columns that read the clock are computed so. */
+    public void clock(Clocking clocking) {
+        draft.clock(clocking);
     }
 
     /** The edit, ready to commit; nothing if it changes no row. */

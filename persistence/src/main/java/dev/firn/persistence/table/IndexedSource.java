@@ -26,7 +26,7 @@ import java.util.Optional;
  * One part of a version, whose scans ask an index for their keys. The rows that the index lacks are scanned: those that came
  * since it caught up, and those of the history.
  */
-public final class IndexedSource implements ScanSource {
+final class IndexedSource implements KeyedSource {
     /** The rows that an index gave for a scan of these fields, and the sources of the others. */
     private record Split(List<Integer> fields, VectorTable found, List<ScanSource> rest) {}
 
@@ -66,7 +66,7 @@ public final class IndexedSource implements ScanSource {
         all = store.source(workspace, rows, counter);
     }
 
-    /** The same rows, of which only those are wanted that the lookups ask for. */
+    @Override
     public IndexedSource lookingUp(Plan.Scan scan, List<KeyLookup> lookups) {
         List<Probes> probes = mayUseIndex()
                 ? Lists.mapNonNull(
@@ -132,7 +132,7 @@ public final class IndexedSource implements ScanSource {
         return split;
     }
 
-    /** Whether an index answers its lookups. */
+    @Override
     public boolean isIndexed(Plan.Scan scan, Expr condition) {
         return !asked.isEmpty() && split(scan, condition).isPresent();
     }

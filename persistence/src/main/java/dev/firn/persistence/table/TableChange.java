@@ -3,6 +3,7 @@ package dev.firn.persistence.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Clocking;
 import dev.firn.persistence.manifest.EditRecord;
 import dev.firn.persistence.manifest.RowSet;
 import dev.firn.persistence.manifest.Slice;
@@ -13,6 +14,7 @@ import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.StoredCbor;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.change.Change;
+import dev.firn.planner.change.KeyJoins;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
@@ -20,13 +22,17 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.rewrite.ColumnPruning;
 import dev.firn.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** What happened to a table between two versions: from the batches that were pushed, and for the rest from the table. */
 public final class TableChange {
     private final TableStore store;
+    private final long after;
+    private final Version version;
     private final List<RowSet> added = new ArrayList<>();
     private final List<RowSet> removed = new ArrayList<>();
     private long fromInbox;
@@ -34,6 +40,8 @@ public final class TableChange {
 
     TableChange(TableStore store, long after, Version version, PendingChanges inbox) {
         this.store = store;
+        this.after = after;
+        this.version = version;
         if (after == version.number()) {
             return;
         }
@@ -93,24 +101,75 @@ public final class TableChange {
         return Lists.sum(removed, RowSet::rows);
     }
 
+    /** How many rows the change of some fields has, with those that cancel. */
+    public long size(List<Integer> fields) {
+        return movesClock(fields) ? before().rows() + store.rows(version).rows() : inserted() + deleted();
+    }
+
+    /** The same for the fields that a query uses. */
+    public long sizeFor(Plan query) {
+        return !hasFormulas()
+                ? inserted() + deleted()
+                : size(Lists.flatMap(
+                        Plans.scans(ColumnPruning.keep(query, query.columns())),
+                        scan -> scan.source() instanceof Source.Table table
+                                        && table.id().equals(version.table())
+                                ? scan.fields()
+                                : List.of()));
+    }
+
+    private boolean hasFormulas() {
+        return after != version.number() && !store.image(version).log().formulas().isEmpty();
+    }
+
+    /** Whether some of the fields read the clock, and so may have changed in rows that were not written. */
+    private boolean movesClock(List<Integer> fields) {
+        if (!hasFormulas()) {
+            return false;
+        }
+        Clocking first = before().clocking();
+        Clocking last = store.rows(version).clocking();
+        return (first.computesAny(fields) || last.computesAny(fields)) && !first.equals(last);
+    }
+
+    private RowSet before() {
+        return store.rows(version.asOf(after));
+    }
+
     /** The scan's columns and a weight of +1 or -1, for each row added or removed. Rows that cancel are still there. */
     public Plan rows(Workspace workspace, Plan.Scan scan, Column weight, ReadCounter counter) {
+        if (movesClock(scan.fields())) {
+            return signed(workspace, scan, weight, counter, List.of(store.rows(version)), List.of(before()));
+        }
+        Clocking clocking = hasFormulas() ? store.rows(version).clocking() : Clocking.NONE;
+        UnaryOperator<List<RowSet>> clocked = sets -> Lists.map(sets, rows -> rows.with(clocking));
+        return signed(workspace, scan, weight, counter, clocked.apply(added), clocked.apply(removed));
+    }
+
+    /** The same for only the rows that commits wrote, as they are stored. */
+    public Plan written(Workspace workspace, Plan.Scan scan, Column weight, ReadCounter counter) {
+        return signed(workspace, scan, weight, counter, added, removed);
+    }
+
+    private Plan signed(
+            Workspace workspace, Plan.Scan scan, Column weight, ReadCounter counter, List<RowSet> came, List<RowSet> went) {
         List<Plan> plans = new ArrayList<>();
         for (int sign : List.of(1, -1)) {
-            for (RowSet rows : Lists.filter(sign > 0 ? added : removed, some -> some.rows() > 0)) {
+            for (RowSet rows : Lists.filter(sign > 0 ? came : went, some -> some.rows() > 0)) {
                 Source source = workspace.attach(store.source(workspace, rows, counter));
                 plans.add(Plans.extend(
                         new Plan.Scan(source, scan.columns(), scan.fields()),
                         List.of(new Assignment(weight, Expr.Literal.count(sign)))));
             }
         }
-        return plans.size() == 1 ? plans.get(0) : new Plan.UnionAll(plans, Lists.plus(scan.columns(), weight));
+        List<Column> columns = Lists.plus(scan.columns(), weight);
+        return plans.isEmpty() ? new Plan.Values(columns, List.of()) : KeyJoins.union(columns, plans);
     }
 
-    /** The same without the rows that cancel, for a scan that has the row id. */
+    /** As {@link #rows} without those that cancel, for a scan that has the row id. */
     public Change net(Workspace workspace, Plan.Scan scan, ReadCounter counter) {
         Column weight = Column.fresh("weight", SqlType.COUNT);
-        Change all = new Change(rows(workspace, scan, weight, counter), weight, deleted() == 0);
+        Change all = new Change(rows(workspace, scan, weight, counter), weight, deleted() == 0 && !movesClock(scan.fields()));
         return all.insertOnly()
                 ? all
                 : all.net(scan.columns(), List.of())

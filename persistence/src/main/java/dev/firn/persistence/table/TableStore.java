@@ -7,6 +7,7 @@ import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.index.IndexFeed;
 import dev.firn.persistence.index.Indexing;
 import dev.firn.persistence.index.KeyIndexes;
+import dev.firn.persistence.manifest.Clocking;
 import dev.firn.persistence.manifest.CommitLog;
 import dev.firn.persistence.manifest.EditRecord;
 import dev.firn.persistence.manifest.Extent;
@@ -157,9 +158,11 @@ public final class TableStore implements IndexFeed {
     }
 
     /** One part of a version, with the help of its indexes. The name is for people. */
-    public IndexedSource source(Workspace workspace, String name, Version version, int part, ReadCounter counter) {
+    public ScanSource source(Workspace workspace, String name, Version version, int part, ReadCounter counter) {
         RowSet rows = part == Layout.VISIBLE ? rows(version) : image(version).live(part);
-        return new IndexedSource(workspace, this, name, version, part, rows, counter, List.of());
+        RowSet stored = rows.with(Clocking.NONE);
+        return ClockedSource.over(
+                workspace, rows.clocking(), new IndexedSource(workspace, this, name, version, part, stored, counter, List.of()));
     }
 
     @Override
@@ -168,7 +171,7 @@ public final class TableStore implements IndexFeed {
     }
 
     public ScanSource source(Workspace workspace, RowSet rows, ReadCounter counter) {
-        return new RowSetSource(workspace, this, rows, counter);
+        return ClockedSource.over(workspace, rows.clocking(), new RowSetSource(workspace, this, rows, counter));
     }
 
     /** Time travel: the version that was current at an instant. Before the first commit, the table is empty. */

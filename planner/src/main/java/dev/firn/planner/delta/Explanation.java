@@ -42,6 +42,7 @@ public final class Explanation {
                     JavaForms.missing(query.recompute().rows())));
         }
         Explanation explanation = new Explanation();
+        query.clocked().explained().ifPresent(explanation.lines::add);
         explanation.add(query.root(), 0);
         query.clockRecomputeReason(Instant.EPOCH, Instant.EPOCH.plus(Duration.ofDays(2)))
                 .ifPresent(reason -> explanation.lines.add(

@@ -31,11 +31,12 @@ public final class MaintainedQuery {
     /** Raise it when a rule changes what it stores in a way that its printed SQL does not show. */
     private static final int RULES_REVISION = 1;
 
-    /** Rows whose columns include the outputs and, if there is one, the key that tells them apart. */
+    /** Rows whose columns include the outputs, the hidden ones of {@link ClockedColumns} and, if there is one, the key that tells them apart. */
     public record Result(Plan rows, List<Column> outputs, Optional<List<Column>> key) {}
 
     private final Plan query;
     private final ZoneId zone;
+    private final ClockedColumns clocked;
     private final Plan normalized;
     private final ClockUse clock;
     private final boolean isVolatile;
@@ -62,7 +63,10 @@ public final class MaintainedQuery {
         isVolatile = volatileCall.isPresent();
         Optional<Obstacle> recursion = RecursiveForms.obstacle(used);
         // Rewrites copy and move parts of a plan, which would change how often a volatile call runs.
-        normalized = recursion.isPresent() || volatileCall.isPresent() ? used : Rewrites.normalize(used);
+        clocked = recursion.isPresent() || volatileCall.isPresent()
+                ? ClockedColumns.none(used)
+                : ClockedColumns.liftedFrom(Rewrites.normalize(used));
+        normalized = clocked.stored();
         clock = new ClockUse(normalized);
         obstacle = recursion
                 .or(() -> volatileCall)
@@ -124,7 +128,17 @@ public final class MaintainedQuery {
     }
 
     public boolean readsClock() {
-        return clock.any();
+        return clock.any() || clocked.any();
+    }
+
+    /** Whether the instant of a refresh shows in its rows. */
+    public boolean stampsRows() {
+        return clock.stampsRows() || clocked.any();
+    }
+
+    /** The outputs that the rules leave to readers. */
+    public ClockedColumns clocked() {
+        return clocked;
     }
 
     /** Whether a refresh has work to do between two data timestamps though no input moved. */
@@ -161,12 +175,12 @@ public final class MaintainedQuery {
     }
 
     /** The columns that VERIFY can compare; none if a volatile function decides which rows there are. */
-    public Optional<List<Column>> steadyColumns() {
-        return new Volatility(normalized).steady(columns());
+    public Optional<List<Column>> steadyColumns(boolean instantKnown) {
+        return new Volatility(clocked.completed(normalized), instantKnown).steady(columns());
     }
 
     private Result result(Rule root, Plan rows) {
-        return new Result(rows, columns(), Optional.of(root.key()));
+        return new Result(clocked.completed(rows), columns(), Optional.of(root.key()));
     }
 
     private static Plan fold(Rule root, BiFunction<Rule, Plan, Plan> finish) {
@@ -191,15 +205,15 @@ public final class MaintainedQuery {
                         .append(Lists.map(plan.columns(), Column::type));
         Optional<Rule> root = incremental.or(() -> plain);
         describe.accept(root.map(rule -> Plans.select(
-                        fold(
+                        clocked.completed(fold(
                                 rule,
                                 (each, rows) -> each.state()
                                         .<Plan>map(table -> {
                                             describe.accept(Plans.select(rows, table.columns()));
                                             return table.scan(new Source.Scratch("part" + table.part()));
                                         })
-                                        .orElse(rows)),
-                        Lists.union(columns(), rule.key())))
+                                        .orElse(rows))),
+                        Lists.union(Lists.concat(columns(), clocked.hidden()), rule.key())))
                 .orElse(normalized));
         return Hashing.sha256()
                 .hashString(text, StandardCharsets.UTF_8)

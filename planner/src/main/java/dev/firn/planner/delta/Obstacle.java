@@ -25,7 +25,7 @@ public record Obstacle(String construct, List<String> names, String why, String 
             "has more rows than can be stored",
             "End it with a WHERE in the step");
     static final Obstacle STAMP = new Obstacle(
-            "CURRENT_TIMESTAMP or the like outside a filter",
+            "CURRENT_TIMESTAMP or the like beneath an aggregate, a window, a LIMIT, a lambda or a recursion",
             List.of(
                     "CURRENT_TIMESTAMP",
                     "CURRENT_TIME",
@@ -36,7 +36,7 @@ public record Obstacle(String construct, List<String> names, String why, String 
                     "GETDATE",
                     "NOW"),
             "gives every row a new value on every refresh",
-            "Store the time in the source table");
+            "Read the clock in the outermost select list, or store the time in the source table");
 
     static Obstacle volatileFunction(String name) {
         return new Obstacle(

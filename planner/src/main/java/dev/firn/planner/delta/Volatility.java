@@ -18,9 +18,12 @@ import java.util.stream.IntStream;
 /** Which columns of a query two runs at one data timestamp may disagree on. */
 final class Volatility {
     private final Set<Column> varying = new HashSet<>();
+    private final boolean instantKnown;
     private boolean rowsVary;
 
-    Volatility(Plan query) {
+    /** The clock varies unless it is known at which instant the stored rows were computed. */
+    Volatility(Plan query, boolean instantKnown) {
+        this.instantKnown = instantKnown;
         Plans.operators(query).forEach(this::visit);
     }
 
@@ -36,7 +39,7 @@ final class Volatility {
         } else if (operator instanceof Plan.Aggregate aggregate) {
             // CURRENT_TIMESTAMP is the same in all rows, so grouping by it gives the same groups in every run.
             rowsVary |= aggregate.keys().stream()
-                    .anyMatch(key -> varying.contains(key) && !key.type().holdsTimestamp());
+                    .anyMatch(key -> varying.contains(key) && (instantKnown || !key.type().holdsTimestamp()));
         } else if (defined.isEmpty()) {
             rowsVary |= Plans.expressions(operator).stream().anyMatch(expr -> varies(expr, false));
         }
@@ -50,7 +53,7 @@ final class Volatility {
 
     private boolean varies(Expr expr, boolean asValue) {
         return Exprs.isVolatile(expr)
-                || (asValue && ClockUse.readsInstant(expr))
+                || (asValue && !instantKnown && ClockUse.readsInstant(expr))
                 || Exprs.contains(
                         expr,
                         node -> node instanceof Expr.Subquery subquery

@@ -5,6 +5,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.Recipe;
 import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.emit.UnitForms;
@@ -71,6 +72,10 @@ public final class Arithmetic {
 
     /** Both operands are NUMBER or FLOAT. */
     public static Expr apply(String symbol, Expr left, Expr right) {
+        return Recipe.noted(symbol, Settings.DEFAULT, List.of(left, right), computed(symbol, left, right));
+    }
+
+    private static Expr computed(String symbol, Expr left, Expr right) {
         if (left.type().is(Kind.FLOAT) || right.type().is(Kind.FLOAT)) {
             return floating(symbol, cast(left, SqlType.FLOAT), cast(right, SqlType.FLOAT));
         }

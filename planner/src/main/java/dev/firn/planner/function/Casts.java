@@ -5,6 +5,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.Recipe;
 import dev.firn.planner.function.value.Conversions;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
@@ -137,11 +138,12 @@ public final class Casts {
         if (source.is(Kind.NULL)) {
             return Expr.Literal.nullOf(target);
         }
-        return general.withForm(kernel -> CastForms.of(settings, source, target, kernel))
+        Expr converted = general.withForm(kernel -> CastForms.of(settings, source, target, kernel))
                 .behind(
                         settings,
                         target,
                         List.of(value),
                         (width, kernel) -> new NativeCasts(settings, source, target, width, kernel, lenient).sql());
+        return Recipe.noted(lenient ? "TRY_CAST" : "CAST", settings, List.of(value), converted);
     }
 }

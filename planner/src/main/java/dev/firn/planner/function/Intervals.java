@@ -3,6 +3,7 @@ package dev.firn.planner.function;
 import com.google.common.base.Splitter;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.emit.Recipe;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.value.Values;
@@ -28,8 +29,12 @@ public final class Intervals {
     public static Expr add(Settings settings, Expr value, String interval, boolean subtract) {
         Expr result = Coercions.temporal(settings, value);
         for (Term term : parse(interval)) {
-            result = Timestamps.add(
-                    settings, term.unit, Expr.Literal.count(subtract ? -term.count : term.count), result);
+            Expr count = Expr.Literal.count(subtract ? -term.count : term.count);
+            result = Recipe.noted(
+                    "DATEADD",
+                    settings,
+                    List.of(Literals.text(term.unit.name()), count, result),
+                    Timestamps.add(settings, term.unit, count, result));
         }
         return result;
     }

@@ -5,6 +5,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
+import dev.firn.planner.function.emit.Recipe;
 import dev.firn.planner.function.emit.RowForms;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.emit.UnitForms;
@@ -52,7 +53,7 @@ public final class Operators {
     /** The symbol is one of {@code + - * / %}. */
     public static Expr arithmetic(Settings settings, String symbol, Expr left, Expr right) {
         if (Types.isTemporal(left.type()) || Types.isTemporal(right.type())) {
-            return dateArithmetic(settings, symbol, left, right);
+            return Recipe.noted(symbol, settings, List.of(left, right), dateArithmetic(settings, symbol, left, right));
         }
         for (Expr operand : List.of(left, right)) {
             if (!Casts.isImplicit(operand.type(), SqlType.FLOAT)) {
@@ -100,7 +101,7 @@ public final class Operators {
     }
 
     public static Expr negate(Settings settings, Expr value) {
-        return Arithmetic.negate(Coercions.numeric(settings, value));
+        return Recipe.noted("NEGATE", settings, List.of(value), Arithmetic.negate(Coercions.numeric(settings, value)));
     }
 
     public static Expr concat(Settings settings, Expr left, Expr right) {
@@ -116,7 +117,8 @@ public final class Operators {
                 first.type().precision() + second.type().precision()));
         return Literals.textOf(first)
                 .flatMap(a -> Literals.textOf(second).<Expr>map(b -> new Expr.Literal(a + b, type)))
-                .orElseGet(() -> Template.call("||", "($0 || $1)", CONCAT, type, first, second));
+                .orElseGet(() -> Recipe.noted(
+                        "||", settings, List.of(first, second), Template.call("||", "($0 || $1)", CONCAT, type, first, second)));
     }
 
     private static Expr binary(Settings settings, Expr value) {
@@ -164,8 +166,12 @@ public final class Operators {
         UnaryOperator<Expr> test = subject -> {
             List<Expr> tests = Lists.map(
                     patterns,
-                    pattern -> Template.call(
-                            name, sql, form, SqlType.BOOLEAN, subject, likePattern(settings, pattern, mark)));
+                    pattern -> Recipe.noted(
+                            name,
+                            settings,
+                            escape == null ? List.of(subject, pattern) : List.of(subject, pattern, escape),
+                            Template.call(
+                                    name, sql, form, SqlType.BOOLEAN, subject, likePattern(settings, pattern, mark))));
             return all ? Logic.all(tests) : Logic.any(tests);
         };
         Expr subject = Coercions.text(settings, value);

@@ -1,6 +1,7 @@
 package dev.firn.planner.function;
 
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.Recipe;
 import dev.firn.planner.function.value.JsonPath;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
@@ -35,13 +36,14 @@ public final class Paths {
         }
         List<Expr> args = Lists.concat(List.of(value), Lists.map(steps, step -> step(settings, step)));
         Optional<String> path = nativePath(args.subList(1, args.size()));
-        return GET.behind(
+        Expr found = GET.behind(
                 settings,
                 SqlType.VARIANT,
                 args,
                 (width, kernel) -> path.map(text -> "(CASE WHEN " + VariantSql.RESPELLED + " THEN " + kernel
                                 + " ELSE CAST(json_extract($0, '" + text + "') AS VARCHAR) END)")
                         .orElse(kernel));
+        return Recipe.noted(":", settings, args, found);
     }
 
     /** A computed index below 0 leads nowhere, but a constant one is a mistake. */

@@ -9,9 +9,11 @@ import dev.firn.planner.bind.query.FrozenCondition;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.change.KeyJoins;
 import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -94,8 +96,29 @@ public final class FrozenWrites {
                             run.workspace(),
                             table.id(),
                             definition.fields(),
-                            new Mutation(touched, target, ready.deleted(), ready.after()));
+                            withOperands(run, new Mutation(touched, target, ready.deleted(), ready.after())));
         });
+    }
+
+    /** A row that has frozen since the last refresh still follows the clock, and must do so in the earlier versions. */
+    private Mutation withOperands(QueryRun run, Mutation mutation) {
+        Plan.Scan target = mutation.target();
+        Plan.Scan whole = engine.store()
+                .rows(run.version((Source.Table) target.source()))
+                .clocking()
+                .withOperands(target);
+        if (whole.equals(target)) {
+            return mutation;
+        }
+        List<Column> key = List.of(target.column(Plan.Scan.POSITION));
+        List<Column> operands = Lists.minus(whole.columns(), target.columns());
+        Plan rows = KeyJoins.join(
+                Plan.Join.Kind.LEFT,
+                mutation.rows(),
+                whole.only(Lists.concat(key, operands)),
+                key,
+                Lists.map(operands, Assignment::keep));
+        return new Mutation(rows, whole, mutation.deleted(), mutation.after());
     }
 
     private TableStore.Mutated write(Plan reads, BiFunction<QueryRun, Instant, TableStore.Mutated> work) {

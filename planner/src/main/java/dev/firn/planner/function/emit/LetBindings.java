@@ -128,6 +128,17 @@ public final class LetBindings {
         return call.operation().name().equals(LET);
     }
 
+    /** The body of a call that {@link #let} made, over the values themselves. */
+    public static Expr inlined(Expr.Call let) {
+        Expr.Call lambda = (Expr.Call) let.args().get(0);
+        List<Expr> values = let.args().subList(1, let.args().size());
+        long first = ((Lambda) lambda.operation()).first;
+        return replace(
+                lambda.args().get(0),
+                Lists.generate(values.size(), i -> variable(first + i, values.get(i).type())),
+                values);
+    }
+
     /** A lambda's parameters as columns, whose ids no other column has. */
     public static List<Column> parameters(Expr.Call lambda) {
         Lambda bound = (Lambda) lambda.operation();

@@ -39,7 +39,9 @@ public record Template(
         Map<Width, String> texts,
         boolean isVolatile,
         ErrorSite errorSite,
-        @Nullable JavaForm javaForm) implements Operation {
+        @Nullable JavaForm javaForm,
+        @Nullable Recipe recipe)
+        implements Operation {
     /**
      * What an error names.
      *
@@ -88,15 +90,19 @@ public record Template(
             @Nullable JavaForm form) {
         boolean timed = type.holdsTimeOfDay()
                 || args.stream().anyMatch(arg -> arg.type().holdsTimeOfDay());
-        return new Expr.Call(new Template(name, texts(sql, timed), false, errorSite, form), args, type);
+        return new Expr.Call(new Template(name, texts(sql, timed), false, errorSite, form, null), args, type);
     }
 
     public static Expr volatileCall(String name, String sql, SqlType type, Expr... args) {
-        Template template = new Template(name, texts(width -> sql, false), true, new ErrorSite(name, null), null);
+        Template template = new Template(name, texts(width -> sql, false), true, new ErrorSite(name, null), null, null);
         return new Expr.Call(template, List.of(args), type);
     }
 
-    /** The Java form is left out: it computes what the texts do. */
+    Template madeBy(Recipe call) {
+        return new Template(name, texts, isVolatile, errorSite, javaForm, call);
+    }
+
+    /** The Java form and the recipe are left out: they compute what the texts do. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Template that

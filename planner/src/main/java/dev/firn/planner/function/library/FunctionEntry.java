@@ -5,6 +5,7 @@ import dev.firn.planner.function.Builtin;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.Invocation;
 import dev.firn.planner.function.Literals;
+import dev.firn.planner.function.emit.Recipe;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import java.util.List;
@@ -52,8 +53,13 @@ public record FunctionEntry(
         require(invocation.over() != null || kind != Kind.WINDOW, "is a window function, and needs OVER (...)");
         List<Argument> arguments =
                 invocation.arguments().stream().flatMap(this::expand).toList();
-        return rule.apply(
+        Expr result = rule.apply(
                 new CallSite(name, context, invocation, signature.match(name, context.settings(), arguments)));
+        List<Expr> values = Lists.mapNonNull(
+                arguments, argument -> argument instanceof Argument.Value given && given.name() == null ? given.value() : null);
+        return kind == Kind.SCALAR && values.size() == arguments.size()
+                ? Recipe.noted(name, context.settings(), values, result)
+                : result;
     }
 
     private Stream<Argument> expand(Argument argument) {

@@ -6,6 +6,10 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.definition.DynamicTableBinder;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.delta.Obstacle;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.session.OperationContext;
 import java.util.ArrayList;
@@ -23,10 +27,24 @@ record ObservedTable(CatalogObject object, List<String> path, DynamicTableStatus
         for (CatalogObject table : tables) {
             DynamicTableStatus status = statuses.get(table.id());
             if (status != null) {
-                observed.add(new ObservedTable(table, context.catalog().path(table), status));
+                observed.add(new ObservedTable(withPresentMode(context, table), context.catalog().path(table), status));
             }
         }
         return observed;
+    }
+
+    /** An earlier release may have stored an obstacle that is none any more. */
+    private static CatalogObject withPresentMode(OperationContext context, CatalogObject table) {
+        DynamicTableDefinition stored = (DynamicTableDefinition) table.definition();
+        if (stored.fullReason() == null || stored.mode() == RefreshMode.FULL) {
+            return table;
+        }
+        try {
+            MaintainedQuery query = DynamicTableBinder.query(context.view().lasting().seenByOwnerOf(table), stored);
+            return table.with(stored.withFullReason(query.obstacle().map(Obstacle::reason).orElse(null)));
+        } catch (SqlException unresolved) {
+            return table;
+        }
     }
 
     DynamicTableDefinition definition() {
