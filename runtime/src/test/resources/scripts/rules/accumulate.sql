@@ -1,4 +1,4 @@
--- COUNT, SUM, MIN, MAX and DISTINCT add the change to stored accumulators.
+-- Counts, sums, extremes, percentiles and DISTINCT merge the change into stored accumulators.
 CREATE TABLE sales (id INT, shop VARCHAR, qty INT);
 INSERT INTO sales VALUES (1, 'east', 5), (2, 'east', 2), (3, 'west', 7);
 
@@ -8,9 +8,11 @@ CREATE DYNAMIC TABLE overall TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL 
   SELECT COUNT(*) AS n, SUM(qty) AS total FROM sales;
 CREATE DYNAMIC TABLE shops TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
   SELECT DISTINCT shop FROM sales;
--- A median cannot be worked out from the change alone.
-CREATE DYNAMIC TABLE not_additive TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
+CREATE DYNAMIC TABLE middles TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
   SELECT shop, (MEDIAN(qty) * 2)::INT AS twice_median FROM sales GROUP BY shop;
+-- A list cannot be worked out from the change alone.
+CREATE DYNAMIC TABLE not_additive TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
+  SELECT shop, LISTAGG(qty) AS terms FROM sales GROUP BY shop;
 SELECT * FROM totals;
 = east | 2 | 7 | 5
 = west | 1 | 7 | 7
@@ -19,13 +21,13 @@ SELECT * FROM overall;
 SELECT * FROM shops;
 = east
 = west
-SELECT * FROM not_additive;
+SELECT * FROM middles;
 = east | 7
 = west | 14
 
 -- A group gets a new maximum. NULL is a group of its own, and a sum of NULLs is NULL.
 INSERT INTO sales VALUES (4, 'east', 9), (5, NULL, 1), (6, 'west', NULL);
-ALTER DYNAMIC TABLE totals, overall, shops, not_additive REFRESH;
+ALTER DYNAMIC TABLE totals, overall, shops, middles REFRESH;
 SELECT * FROM totals;
 = NULL | 1 | 1 | 1
 = east | 3 | 16 | 9
@@ -36,14 +38,14 @@ SELECT * FROM shops;
 = NULL
 = east
 = west
-SELECT * FROM not_additive;
+SELECT * FROM middles;
 = NULL | 2
 = east | 10
 = west | 14
 
--- The maximum moves to another group, so its old group is read again.
+-- The maximum moves to another group, so the next one of its old group is looked up.
 UPDATE sales SET shop = 'north' WHERE id = 4;
-ALTER DYNAMIC TABLE totals, overall, shops, not_additive REFRESH;
+ALTER DYNAMIC TABLE totals, overall, shops, middles REFRESH;
 SELECT * FROM totals;
 = NULL | 1 | 1 | 1
 = east | 2 | 7 | 5
@@ -56,7 +58,7 @@ SELECT * FROM shops;
 = east
 = north
 = west
-SELECT * FROM not_additive;
+SELECT * FROM middles;
 = NULL | 2
 = east | 7
 = north | 18
@@ -64,7 +66,7 @@ SELECT * FROM not_additive;
 
 -- West's sum is NULL again, and north goes with its last row.
 DELETE FROM sales WHERE id IN (3, 4);
-ALTER DYNAMIC TABLE totals, overall, shops, not_additive REFRESH;
+ALTER DYNAMIC TABLE totals, overall, shops, middles REFRESH;
 SELECT * FROM totals;
 = NULL | 1 | 1 | 1
 = east | 2 | 7 | 5
@@ -75,21 +77,21 @@ SELECT * FROM shops;
 = NULL
 = east
 = west
-SELECT * FROM not_additive;
+SELECT * FROM middles;
 = NULL | 2
 = east | 7
 = west | NULL
 
 -- Without GROUP BY, one row stays when the input is empty.
 DELETE FROM sales;
-ALTER DYNAMIC TABLE totals, overall, shops, not_additive REFRESH;
+ALTER DYNAMIC TABLE totals, overall, shops, middles REFRESH;
 SELECT * FROM totals;
 = (none)
 SELECT * FROM overall;
 = 0 | NULL
 SELECT * FROM shops;
 = (none)
-SELECT * FROM not_additive;
+SELECT * FROM middles;
 = (none)
 
 -- Every refresh after the first applied the change, and none recomputed.
@@ -99,4 +101,4 @@ WHERE refresh_trigger = 'MANUAL' GROUP BY ALL;
 = TOTALS | INCREMENTAL | 4
 = OVERALL | INCREMENTAL | 4
 = SHOPS | INCREMENTAL | 4
-= NOT_ADDITIVE | INCREMENTAL | 4
+= MIDDLES | INCREMENTAL | 4

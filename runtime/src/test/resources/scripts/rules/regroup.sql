@@ -2,25 +2,25 @@
 CREATE TABLE sales (id INT, shop VARCHAR, qty INT);
 INSERT INTO sales VALUES (1, 'east', 5), (2, 'east', 2), (3, 'west', 7);
 
-CREATE DYNAMIC TABLE medians TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
-  SELECT shop, (MEDIAN(qty) * 2)::INT AS twice_median FROM sales GROUP BY shop;
+CREATE DYNAMIC TABLE lists TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
+  SELECT shop, LISTAGG(qty, '+') WITHIN GROUP (ORDER BY id) AS terms FROM sales GROUP BY shop;
 -- A sum of numbers follows from the change alone.
 CREATE DYNAMIC TABLE not_regrouped TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
   SELECT shop, SUM(qty) AS total FROM sales GROUP BY shop;
-SELECT * FROM medians;
-= east | 7
-= west | 14
+SELECT * FROM lists;
+= east | 5+2
+= west | 7
 SELECT * FROM not_regrouped;
 = east | 7
 = west | 7
 
 -- One group grows, and one is new.
 INSERT INTO sales VALUES (0, 'east', 10), (4, NULL, 1);
-ALTER DYNAMIC TABLE medians, not_regrouped REFRESH;
-SELECT * FROM medians;
-= NULL | 2
-= east | 10
-= west | 14
+ALTER DYNAMIC TABLE lists, not_regrouped REFRESH;
+SELECT * FROM lists;
+= NULL | 1
+= east | 10+5+2
+= west | 7
 SELECT * FROM not_regrouped;
 = NULL | 1
 = east | 17
@@ -28,11 +28,11 @@ SELECT * FROM not_regrouped;
 
 -- A row that moves changes two groups.
 UPDATE sales SET shop = 'west' WHERE id = 1;
-ALTER DYNAMIC TABLE medians, not_regrouped REFRESH;
-SELECT * FROM medians;
-= NULL | 2
-= east | 12
-= west | 12
+ALTER DYNAMIC TABLE lists, not_regrouped REFRESH;
+SELECT * FROM lists;
+= NULL | 1
+= east | 10+2
+= west | 5+7
 SELECT * FROM not_regrouped;
 = NULL | 1
 = east | 12
@@ -40,10 +40,10 @@ SELECT * FROM not_regrouped;
 
 -- One group shrinks, and one goes.
 DELETE FROM sales WHERE id IN (0, 4);
-ALTER DYNAMIC TABLE medians, not_regrouped REFRESH;
-SELECT * FROM medians;
-= east | 4
-= west | 12
+ALTER DYNAMIC TABLE lists, not_regrouped REFRESH;
+SELECT * FROM lists;
+= east | 2
+= west | 5+7
 SELECT * FROM not_regrouped;
 = east | 2
 = west | 12
@@ -52,5 +52,5 @@ SELECT * FROM not_regrouped;
 SELECT name, refresh_action, COUNT(*)
 FROM TABLE(information_schema.dynamic_table_refresh_history(NAME_PREFIX => CURRENT_DATABASE() || '.'))
 WHERE refresh_trigger = 'MANUAL' GROUP BY ALL;
-= MEDIANS | INCREMENTAL | 3
+= LISTS | INCREMENTAL | 3
 = NOT_REGROUPED | INCREMENTAL | 3

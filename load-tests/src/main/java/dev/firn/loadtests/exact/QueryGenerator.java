@@ -16,10 +16,27 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
     private static final String ADDITIVE =
             "«COUNT(*)|COUNT(x.v)|SUM({int:x})|SUM(x.v)|MIN(x.v)|MAX({int:x})|COUNT(DISTINCT {int:x})|SUM(DISTINCT x.v)"
                     + "|CAST(ROUND(AVG(x.v) * 8) AS INTEGER)|MAX(x.v) - MIN(x.v)|COUNT(DISTINCT x.s) + COUNT(DISTINCT x.v) * 3 + COUNT(*)|[[COUNT_IF(x.v > 1)~~SUM(CASE WHEN x.v > 1 THEN 1 ELSE 0 END)]]»";
-    private static final String HOLISTIC =
-            "«CAST(MEDIAN(x.v) * 2 AS INTEGER)|CAST(SUM(CAST(x.v AS FLOAT) / 4) * 4 AS INTEGER)"
-                    + "|CAST(ROUND([[VAR_POP(x.v)~~(AVG(x.v * x.v) - AVG(x.v) * AVG(x.v))]] * COUNT(x.v) * COUNT(x.v)) AS INTEGER) % 7"
-                    + "|[[IFF(BOOLOR_AGG(x.v > 2), 1, 0)~~COALESCE(MAX(x.v > 2), 0)]]|[[ARRAY_SIZE(ARRAY_AGG(x.v))~~COUNT(x.v)]]»";
+    private static final String MOMENTS =
+            "«CAST(SUM(«|DISTINCT» CAST(x.v AS FLOAT) / 4) * 4 AS INTEGER)|CAST(ROUND(AVG(CAST(x.v AS FLOAT)) * COUNT(x.v)) AS INTEGER)"
+                    + "|CAST(ROUND([[VAR_POP(«x.v|CAST(x.v AS FLOAT)»)~~(AVG(x.v * x.v) - AVG(x.v) * AVG(x.v))]] * COUNT(x.v) * COUNT(x.v)) AS INTEGER) % 7"
+                    + "|CAST(ROUND([[COVAR_POP(x.v, x.k)~~(AVG(x.v * x.k) - AVG(x.v + 0 * x.k) * AVG(x.k + 0 * x.v))]]"
+                    + " * COUNT(x.v + x.k) * COUNT(x.v + x.k)) AS INTEGER) % 7»";
+
+    /** For SQLite: the value that has the index after it. */
+    private static final String SORTED = "JSON_GROUP_ARRAY(x.v ORDER BY x.v NULLS LAST) ->> ";
+
+    private static final String ORDERED = "«CAST(MEDIAN(«x.v|x.k|CAST(x.v AS FLOAT)») * 2 AS INTEGER)"
+            + "|[[PERCENTILE_DISC(0.25) WITHIN GROUP (ORDER BY x.v)~~(" + SORTED + "((COUNT(x.v) - 1) / 4))]]"
+            + "|[[PERCENTILE_DISC(0.75) WITHIN GROUP (ORDER BY x.v DESC)~~(" + SORTED + "(COUNT(x.v) / 4))]]"
+            + "|[[CAST(PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY x.v) * 4 AS INTEGER)~~((" + SORTED
+            + "((COUNT(x.v) - 1) / 4)) * (4 - (COUNT(x.v) - 1) % 4) + (" + SORTED + "((COUNT(x.v) + 2) / 4)) * ((COUNT(x.v) - 1) % 4))]]"
+            + "|[[MIN_BY(x.v, x.s)~~(JSON_GROUP_ARRAY(x.v ORDER BY x.s, x.v NULLS LAST) FILTER (WHERE x.s IS NOT NULL) ->> 0)]]"
+            + "|[[MAX_BY(x.v, x.s)~~(JSON_GROUP_ARRAY(x.v ORDER BY x.s DESC, x.v DESC NULLS FIRST) FILTER (WHERE x.s IS NOT NULL) ->> 0)]]"
+            + "|[[MAX_BY(x.k, x.s)~~(JSON_GROUP_ARRAY(x.k ORDER BY x.s DESC, x.k DESC NULLS FIRST) FILTER (WHERE x.s IS NOT NULL) ->> 0)]]»";
+
+    private static final String STATISTIC = "«" + MOMENTS + "|" + ORDERED + "|" + ORDERED + "»";
+    private static final String HOLISTIC = "«" + STATISTIC
+            + "|[[IFF(BOOLOR_AGG(x.v > 2), 1, 0)~~COALESCE(MAX(x.v > 2), 0)]]|[[ARRAY_SIZE(ARRAY_AGG(x.v))~~COUNT(x.v)]]»";
     private static final String LISTED =
             "SUBSTR([[LISTAGG(x.s, '-') WITHIN GROUP (ORDER BY x.s)~~COALESCE(GROUP_CONCAT(x.s, '-' ORDER BY x.s), '')]], 1, 5)";
     private static final String PARTITION =
@@ -31,6 +48,13 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             + "|«LAG(x.v)|LEAD(x.v, 2, 0)|NTILE(2)» OVER (" + PARTITION + " ORDER BY " + TOTAL + ")"
             + "|«SUM|MIN|COUNT»(x.v) OVER (" + PARTITION
             + " «|ORDER BY x.v {dir}|ORDER BY x.v NULLS LAST RANGE BETWEEN 2 PRECEDING AND CURRENT ROW»)"
+            + "|«LAG(x.v, 2)|LEAD(x.v)|LAG(x.v, 1, x.k)|SUM(x.v)|MIN(x.v)|COUNT(*)» OVER (" + PARTITION + " ORDER BY " + TOTAL + ")"
+            + "|«SUM(x.v)|COUNT(x.v)|MIN(x.v)» OVER (" + PARTITION + " ORDER BY " + TOTAL
+            + " ROWS BETWEEN «UNBOUNDED PRECEDING AND 1 PRECEDING|3 PRECEDING AND 1 PRECEDING|1 FOLLOWING AND 2 FOLLOWING»)"
+            + "|«SUM|MAX|COUNT»(x.k) OVER (" + PARTITION
+            + " ORDER BY x.v {dir} RANGE BETWEEN «1 PRECEDING|CURRENT ROW» AND «CURRENT ROW|2 FOLLOWING»)"
+            + "|[[LAST_VALUE(NULLIF(x.v, 2)) IGNORE NULLS~~MAX(NULLIF(x.v, 2))]] OVER (" + PARTITION
+            + " ORDER BY x.v NULLS LAST, x.k NULLS LAST, x.s NULLS LAST ROWS UNBOUNDED PRECEDING)"
             + "|«SUM(x.v)|MAX(x.v)|FIRST_VALUE(x.v)|LAST_VALUE(x.v)|NTH_VALUE(x.v, 2)» OVER (" + PARTITION
             + " ORDER BY " + TOTAL + " " + ROWS + ")»";
     private static final String WHERE = "«|WHERE {test:y}|WHERE {on}|WHERE {on}»";
@@ -41,6 +65,9 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             + "|{int:x} «|NOT »IN (SELECT {int:y} FROM $1 y " + WHERE + ")"
             + "|x.v {cmp} " + SCALAR + "»";
 
+    private static final String WALK =
+            "WITH RECURSIVE w (k, v, s, d) AS (SELECT x.k, x.v, x.s, 0 FROM $0 x «|WHERE {test:x}» UNION ALL ";
+
     private static final List<String> UNARY = List.of(
             "SELECT x.k, x.v, x.s FROM $0 x WHERE {test:x}",
             "SELECT {int:x} AS k, {int:x} AS v, «x.s|'a'|CASE WHEN x.k > 1 THEN x.s END» AS s FROM $0 x",
@@ -50,6 +77,8 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             "SELECT {int:x} AS k, " + ADDITIVE + " AS v, x.s FROM $0 x GROUP BY 1, 3",
             "SELECT " + ADDITIVE + " AS k, " + ADDITIVE + " AS v, «MAX(x.s)|'a'» AS s FROM $0 x",
             "SELECT x.k, " + HOLISTIC + " AS v, «MIN(x.s)|" + LISTED + "» AS s FROM $0 x GROUP BY x.k",
+            "SELECT x.k, " + STATISTIC + " «|+ COALESCE(" + ADDITIVE + ", 0)» AS v, «'a'|MIN(x.s)» AS s FROM $0 x GROUP BY x.k",
+            "SELECT " + STATISTIC + " AS k, «" + STATISTIC + "|" + ADDITIVE + "» AS v, 'a' AS s FROM $0 x",
             "SELECT COUNT(*) AS k, " + HOLISTIC + " AS v, " + LISTED + " AS s FROM $0 x",
             "[[SELECT x.k, SUM(x.v) AS v, x.s FROM $0 x GROUP BY ROLLUP (x.k, x.s)~~SELECT k, SUM(v) AS v, s FROM $0 GROUP BY k, s"
                     + " UNION ALL SELECT k, SUM(v), NULL FROM $0 GROUP BY k UNION ALL SELECT NULL, SUM(v), NULL FROM $0]]",
@@ -87,6 +116,15 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             "SELECT x.k, x.v, x.s FROM $0 x WHERE x.v «|NOT »IN («SELECT MAX(y.v) FROM $1 y WHERE {on} GROUP BY y.s|SELECT y.v FROM $1 y WHERE {on} UNION SELECT x.k»)",
             "SELECT " + PAIR
                     + " FROM $0 x «LEFT|FULL|» JOIN $1 y ON x.k = y.k AND y.v IN (SELECT z.v FROM $0 z «|WHERE z.s = x.s»)",
+            "SELECT " + PAIR + " FROM $0 x «|LEFT|FULL» JOIN $1 y ON «|x.s = y.s AND» «x.v BETWEEN y.k AND y.v|y.v BETWEEN x.v - 1 AND x.v + 1|x.v > y.k AND x.v < y.k + 20»",
+            "SELECT x.k, x.v, x.s FROM $0 x WHERE «|NOT »EXISTS (SELECT 1 FROM $1 y WHERE «|y.k = x.k AND» «y.v BETWEEN x.v - 2 AND x.v - 1|x.v BETWEEN y.k AND y.v»)",
+            "[[SELECT x.k, y.v, x.s FROM $0 x ASOF JOIN $1 y MATCH_CONDITION (x.v >= y.v) ON x.k = y.k~~SELECT x.k, (SELECT MAX(y.v) FROM $1 y WHERE y.k = x.k AND x.v >= y.v) AS v, x.s FROM $0 x]]",
+            "[[SELECT x.k, y.v, x.s FROM $0 x ASOF JOIN $1 y MATCH_CONDITION (x.v < y.v)~~SELECT x.k, (SELECT MIN(y.v) FROM $1 y WHERE x.v < y.v) AS v, x.s FROM $0 x]]",
+            WALK + "SELECT " + PAIR + ", x.d + 1 FROM w x «||LEFT» JOIN $1 y ON {on} WHERE x.d < «1|2») SELECT k, «v|d» AS v, s FROM w",
+            WALK + "SELECT x.k, «x.v + 1|" + SCALAR + "», x.s, x.d + 1 FROM w x WHERE x.d < 2 «|AND " + PREDICATE + "») SELECT k, v, s FROM w",
+            WALK + "SELECT y.k, y.v, «x.s|y.s», x.d + 1 FROM $1 y JOIN w x ON y.v = x.k AND y.k > x.k) SELECT k, «v|d» AS v, s FROM w",
+            "WITH RECURSIVE w (k, v, s) AS (SELECT COUNT(*) % 3, MIN(x.v), MAX(x.s) FROM $0 x UNION ALL SELECT x.k + 1, x.v, x.s FROM w x"
+                    + " WHERE x.k < 6 AND x.k < (SELECT MAX(y.v) FROM $1 y)) SELECT k, v, s FROM w",
             "[[SELECT x.k, y.v, x.s FROM $0 x, LATERAL (SELECT SUM(z.v) AS v FROM $1 z WHERE z.k <= x.k) y~~SELECT x.k, (SELECT SUM(z.v) FROM $1 z WHERE z.k <= x.k) AS v, x.s FROM $0 x]]");
 
     private static final String SECOND = "DATEADD(second, x.v, '" + Scenario.START + "'::";

@@ -1,6 +1,8 @@
 package dev.firn.planner.delta;
 
 import dev.firn.planner.change.Rule;
+import dev.firn.planner.function.aggregate.ExactSum;
+import dev.firn.planner.function.aggregate.OrderStatistic;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.function.IntSupplier;
 
 /**
- * Maintains COUNT and SUM of DISTINCT. COUNT(DISTINCT x) is a plain count over the distinct pairs of group and x, so
+ * Maintains counts and sums of DISTINCT. COUNT(DISTINCT x) is a plain count over the distinct pairs of group and x, so
  * each distinct argument gets its own DISTINCT rule. One aggregate then reads the union of those and the input, in
  * which each branch has NULL for the arguments of the others.
  */
@@ -32,8 +34,8 @@ final class DistinctCalls {
         if (distinct.isEmpty()) {
             return AccumulateRule.of(parts.getAsInt(), input, groups, aggregate.calls());
         }
-        List<Expr> plain =
-                Lists.distinct(Lists.map(Lists.filter(calls, call -> !counts(call)), DistinctCalls::argument));
+        List<Expr> plain = Lists.distinct(
+                Lists.flatMap(Lists.filter(calls, call -> !counts(call)), call -> arguments(call, input.key())));
         List<Column> arguments =
                 Lists.map(Lists.concat(plain, distinct), value -> Column.fresh("argument", value.type()));
         Rule shared = new SharedRule(input);
@@ -51,23 +53,36 @@ final class DistinctCalls {
             values.add(Lists.concat(groups, placed(arguments, plain.size() + i, List.of(value.column()))));
         }
         List<Assignment> rewritten = Lists.zip(aggregate.calls(), calls, (assignment, call) -> {
-            int index =
-                    counts(call) ? plain.size() + distinct.indexOf(call.args().get(0)) : plain.indexOf(argument(call));
+            List<Expr> args = Lists.map(
+                    arguments(call, List.of()),
+                    arg -> arguments.get(counts(call) ? plain.size() + distinct.indexOf(arg) : plain.indexOf(arg)));
             return new Assignment(
-                    assignment.column(), ((BasicAggregation) call.function()).of(call.type(), arguments.get(index)));
+                    assignment.column(), new Expr.Aggregate(call.function(), args, false, List.of(), call.type()));
         });
-        return AccumulateRule.of(
-                parts.getAsInt(), UnionRule.of(branches, values, Lists.concat(groups, arguments)), groups, rewritten);
+        // A search of the union would read each group's distinct values too.
+        Rule searched = ProjectRule.of(
+                shared,
+                Lists.concat(
+                        Lists.map(groups, Assignment::keep),
+                        Lists.zip(arguments.subList(0, plain.size()), plain, Assignment::new)));
+        Rule union = UnionRule.of(branches, values, Lists.concat(groups, arguments));
+        return AccumulateRule.of(parts.getAsInt(), union, searched, groups, rewritten);
     }
 
     /** Whether DISTINCT makes a difference to the call. */
     private static boolean counts(Expr.Aggregate call) {
         return call.distinct()
-                && (call.function() == BasicAggregation.COUNT || call.function() == BasicAggregation.SUM);
+                && (call.function() == BasicAggregation.COUNT
+                        || call.function() == BasicAggregation.SUM
+                        || call.function() instanceof ExactSum);
     }
 
-    private static Expr argument(Expr.Aggregate call) {
-        return call.args().isEmpty() ? Expr.TRUE : call.args().get(0);
+    /** A percentile also needs the key, to break ties. */
+    private static List<Expr> arguments(Expr.Aggregate call, List<Column> key) {
+        if (call.function() instanceof OrderStatistic) {
+            return Lists.concat(call.args(), key);
+        }
+        return call.args().isEmpty() ? List.of(Expr.TRUE) : call.args();
     }
 
     private static List<Expr> placed(List<Column> arguments, int from, List<Expr> values) {

@@ -2,62 +2,50 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
-import dev.firn.planner.type.SqlType;
+import dev.firn.planner.plan.Plan;
 import java.util.List;
 
 /**
- * A stored column of an aggregate that follows from the change alone.
- *
- * @param function COUNT, SUM, MIN or MAX
- * @param argument none for COUNT(*)
+ * Stored columns of an aggregate that a refresh brings up to date without reading their group. The change is grouped, and
+ * its row for each group is merged with the stored one. The columns may come with others that last only for the refresh.
  */
-record Accumulator(Column column, BasicAggregation function, List<Expr> argument) {
-    static Accumulator count(String name, List<Expr> argument) {
-        return new Accumulator(Column.fresh(name, SqlType.COUNT), BasicAggregation.COUNT, argument);
+sealed interface Accumulator permits RunningTotal, SearchingAccumulator {
+    /** The stored columns, as aggregates of a group's rows. */
+    List<Assignment> overRows();
+
+    /** Aggregates of the change. For a group that is new, they include its stored columns. */
+    List<Assignment> overChange(Change change);
+
+    /** Whether those can alter what is stored. */
+    Expr matters(Change change);
+
+    /** More rows for the merge, from the stored ones. Each has the groups and some columns of its own. */
+    default List<Plan> notes(Plan old, Change change, List<Column> groups) {
+        return List.of();
     }
 
-    boolean isExtreme() {
-        return function == BasicAggregation.MIN || function == BasicAggregation.MAX;
+    /** Aggregates of the stored row, the change's and the notes. */
+    List<Assignment> merged(Change change);
+
+    /** What is stored of one of its merged columns. */
+    default Expr settled(Column column) {
+        return column;
     }
 
-    /** Its value over whole rows. */
-    Assignment overRows() {
-        return new Assignment(column, function.of(column.type(), argument.toArray(Expr[]::new)));
+    default List<Column> columns() {
+        return Lists.map(overRows(), Assignment::column);
     }
 
-    /** What a change adds to it. For MIN or MAX, the extreme of the inserted values. */
-    Assignment overChange(Change change) {
-        Expr added = switch (function) {
-            case COUNT ->
-                argument.isEmpty()
-                        ? change.weight()
-                        : Logic.CASE.of(Logic.IS_NULL.of(argument.get(0)), Expr.Literal.count(0), change.weight());
-            case SUM -> change.signed(argument.get(0));
-            default -> only(change.came());
-        };
-        return new Assignment(column, merger().of(column.type(), added));
-    }
-
-    /** For MIN or MAX, the extreme of the deleted values. */
-    Expr lost(Change change) {
-        return function.of(column.type(), only(Logic.NOT.of(change.came())));
-    }
-
-    /** Its value over a stored row and the change's. */
-    Assignment merged() {
-        return new Assignment(column, merger().of(column.type(), column));
-    }
-
-    private BasicAggregation merger() {
-        return isExtreme() ? function : BasicAggregation.SUM;
-    }
-
-    private Expr only(Expr condition) {
-        Expr value = argument.get(0);
+    /** The value where the condition holds, and otherwise NULL. */
+    static Expr only(Expr condition, Expr value) {
         return condition.equals(Expr.TRUE) ? value : Logic.CASE.of(condition, value, Expr.Literal.nullOf(value.type()));
+    }
+
+    static Expr isPositive(Expr count) {
+        return Logic.GREATER.of(count, Expr.Literal.count(0));
     }
 }

@@ -12,11 +12,11 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.type.SqlType;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Writes down the steps that the rules issue for one refresh, and runs none. Every input has changed, every step finds
@@ -48,13 +48,15 @@ final class RecordedSteps implements Steps {
         return new TemporaryTable(scan(name, plan.columns()), temporaryTables);
     }
 
-    /** Only readings of the clock are asked for, since nothing is pruned. They all differ. */
+    /** Only readings of the clock and counts are asked for, since nothing is pruned. Each is well above the last. */
     @Override
     public List<List<Object>> read(Plan plan) {
         text.add("read", plan);
-        return List.of(IntStream.range(0, plan.columns().size())
-                .<Object>mapToObj(Instant::ofEpochSecond)
-                .toList());
+        return List.of(Lists.generate(
+                plan.columns().size(),
+                i -> plan.columns().get(i).type().is(SqlType.Kind.NUMBER)
+                        ? BigDecimal.TEN.pow(i)
+                        : Instant.ofEpochSecond(i)));
     }
 
     @Override

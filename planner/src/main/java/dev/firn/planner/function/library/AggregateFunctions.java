@@ -7,6 +7,9 @@ import dev.firn.planner.function.Invocation;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Types;
+import dev.firn.planner.function.aggregate.GatheringFold;
+import dev.firn.planner.function.aggregate.Moments;
+import dev.firn.planner.function.aggregate.Restated;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.NativeAggregation;
 import dev.firn.planner.function.emit.RowForms;
@@ -39,7 +42,8 @@ final class AggregateFunctions {
     private static final int SUM_DIGITS = 12;
 
     private static final int WINDOWED_AVERAGE_DIGITS = 3;
-    private static final Aggregation FLOAT_SUM = new FloatSum();
+    private static final Aggregation FLOAT_SUM =
+            new Restated(new FloatSum(), call -> Moments.SUM.of(call.args().get(0), call.distinct()));
     private static final Kernel WRAP =
             Kernel.strict("WRAP_TO_64_BITS", in -> in.number(0).longValue());
 

@@ -6,6 +6,8 @@ import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.VariantSql;
+import dev.firn.planner.function.aggregate.GatheringFold;
+import dev.firn.planner.function.aggregate.Pick;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.NativeAggregation;
@@ -22,7 +24,6 @@ import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import dev.firn.planner.vector.AggregationForm;
 import dev.firn.planner.vector.ColumnVector;
-import dev.firn.planner.vector.VectorWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -79,69 +80,6 @@ final class CollectingAggregates {
                 rows.sort(descending ? order.reversed() : order);
                 return joined(args, rows);
             });
-        }
-    }
-
-    /** The first argument from the row with the least or greatest second argument, which is not NULL. */
-    private record Pick(String name, String function) implements Aggregation {
-        @Override
-        public Ordering ordering() {
-            return Ordering.IRRELEVANT;
-        }
-
-        /** The value itself breaks ties, so the order of rows does not matter. */
-        @Override
-        public String sql(Expr.Aggregate call, Parts parts, Width width) {
-            String key = parts.args().get(1);
-            return "struct_extract("
-                    + parts.call(
-                            function,
-                            "CASE WHEN " + key + " IS NOT NULL THEN {'key': " + key + ", 'value': "
-                                    + parts.args().get(0) + "} END")
-                    + ", 'value')";
-        }
-
-        @Override
-        public AggregationForm.Folding javaForm() {
-            return (args, type) -> new Picking(args.get(0), args.get(1), function.equals("max") ? 1 : -1);
-        }
-    }
-
-    private static final class Picking implements AggregationForm.Fold {
-        private final ColumnVector values;
-        private final ColumnVector keys;
-        private final int sign;
-        private int best = -1;
-
-        Picking(ColumnVector values, ColumnVector keys, int sign) {
-            this.values = values;
-            this.keys = keys;
-            this.sign = sign;
-        }
-
-        @Override
-        public void add(int row) {
-            if (!keys.isNull(row) && (best < 0 || sign * Integer.signum(againstBest(row)) > 0)) {
-                best = row;
-            }
-        }
-
-        /** In a struct, NULL is the greatest value. */
-        private int againstBest(int row) {
-            int order = keys.compare(row, keys, best);
-            if (order != 0) {
-                return order;
-            }
-            return values.isNull(row) || values.isNull(best)
-                    ? Boolean.compare(values.isNull(row), values.isNull(best))
-                    : values.compare(row, values, best);
-        }
-
-        @Override
-        public void write(VectorWriter result, int row) {
-            if (best >= 0) {
-                result.copy(row, values, best);
-            }
         }
     }
 
@@ -250,7 +188,7 @@ final class CollectingAggregates {
     private static Expr pick(CallSite call, boolean largest) {
         Expr key = Operators.comparable(call.arg(1));
         if (!call.has(2)) {
-            return call.aggregate(new Pick(call.name(), largest ? "max" : "min"), call.type(0), call.arg(0), key);
+            return call.aggregate(new Pick(largest), call.type(0), call.arg(0), key);
         }
         Expr element = call.with(call.cast(call.arg(0), SqlType.VARIANT), key)
                 .sql(

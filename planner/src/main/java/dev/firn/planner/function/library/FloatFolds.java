@@ -1,5 +1,6 @@
 package dev.firn.planner.function.library;
 
+import dev.firn.planner.function.aggregate.GatheringFold;
 import dev.firn.planner.function.emit.UnitForms;
 import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.type.SqlType;

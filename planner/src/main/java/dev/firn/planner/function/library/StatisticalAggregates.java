@@ -4,6 +4,10 @@ import dev.firn.planner.function.Arithmetic;
 import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Types;
+import dev.firn.planner.function.aggregate.Moments;
+import dev.firn.planner.function.aggregate.OrderStatistic;
+import dev.firn.planner.function.aggregate.PercentileRank;
+import dev.firn.planner.function.aggregate.Restated;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.NativeAggregation;
@@ -11,6 +15,7 @@ import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
@@ -18,10 +23,9 @@ import dev.firn.planner.vector.AggregationForm;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BinaryOperator;
 
 /** Spread, percentiles and regression. */
 final class StatisticalAggregates {
@@ -92,17 +96,17 @@ final class StatisticalAggregates {
                 "float x, number fraction",
                 "An interpolated percentile, which is exact here.",
                 call -> interpolated(call, call.arg(0), fraction(call, 1), false));
-        pair(f, "CORR", "The correlation coefficient.");
-        pair(f, "COVAR_POP", "The covariance of a population.");
-        pair(f, "COVAR_SAMP", "The covariance of a sample.");
-        pair(f, "REGR_SLOPE", "The slope of the least-squares line.");
-        pair(f, "REGR_INTERCEPT", "Its value at x = 0.");
-        pair(f, "REGR_R2", "Its coefficient of determination.");
-        pair(f, "REGR_AVGX", "The mean of x, over the pairs without a NULL.");
-        pair(f, "REGR_AVGY", "The mean of y, likewise.");
-        pair(f, "REGR_SXX", "The sum of the squared deviations of x, likewise.");
-        pair(f, "REGR_SYY", "The sum of the squared deviations of y, likewise.");
-        pair(f, "REGR_SXY", "The sum of the products of the deviations, likewise.");
+        pair(f, "CORR", "The correlation coefficient.", Moments.CORRELATION::of);
+        pair(f, "COVAR_POP", "The covariance of a population.", Moments.COVAR_POP::of);
+        pair(f, "COVAR_SAMP", "The covariance of a sample.", Moments.COVAR_SAMP::of);
+        pair(f, "REGR_SLOPE", "The slope of the least-squares line.", Moments.SLOPE::of);
+        pair(f, "REGR_INTERCEPT", "Its value at x = 0.", Moments.INTERCEPT::of);
+        pair(f, "REGR_R2", "Its coefficient of determination.", Moments.R2::of);
+        pair(f, "REGR_AVGX", "The mean of x, over the pairs without a NULL.", (y, x) -> Moments.MEAN.of(x, x));
+        pair(f, "REGR_AVGY", "The mean of y, likewise.", (y, x) -> Moments.MEAN.of(y, y));
+        pair(f, "REGR_SXX", "The sum of the squared deviations of x, likewise.", (y, x) -> Moments.COMOMENT.of(x, x));
+        pair(f, "REGR_SYY", "The sum of the squared deviations of y, likewise.", (y, x) -> Moments.COMOMENT.of(y, y));
+        pair(f, "REGR_SXY", "The sum of the products of the deviations, likewise.", Moments.COMOMENT::of);
         f.aggregate(
                 "REGR_COUNT",
                 "float y, float x",
@@ -116,9 +120,22 @@ final class StatisticalAggregates {
         f.aggregate(names, "number x", description, rule, Trait.DISTINCT);
     }
 
-    private static void pair(FunctionFamily f, String name, String description) {
+    private static void pair(FunctionFamily f, String name, String description, BinaryOperator<Expr> exact) {
+        Aggregation function = new Restated(new FloatStatistic(name, name.toLowerCase(Locale.ROOT)), call -> {
+            Expr y = call.args().get(0);
+            Expr x = call.args().get(1);
+            return exact.apply(beside(x, y), beside(y, x));
+        });
         f.aggregate(
-                name, "float y, float x", description, call -> real(call, name.toLowerCase(Locale.ROOT), call.args()));
+                name,
+                "float y, float x",
+                description,
+                call -> call.aggregate(function, SqlType.FLOAT, call.arg(0), call.arg(1)));
+    }
+
+    /** The value, in the rows that have the other. */
+    private static Expr beside(Expr other, Expr value) {
+        return Logic.CASE.of(Logic.notNull(other), value, Expr.Literal.nullOf(value.type()));
     }
 
     private static Expr real(CallSite call, String function, List<Expr> args) {
@@ -141,11 +158,14 @@ final class StatisticalAggregates {
         if (call.is(0, Kind.FLOAT)
                 || scale > FINEST_EXACT_SCALE
                 || call.invocation().distinct()) {
-            Aggregation function = NativeAggregation.of(
-                    call.name(),
-                    Aggregation.Ordering.SEQUENTIAL,
-                    sample ? "var_samp" : "var_pop",
-                    FloatFolds.variance(sample));
+            Moments moments = sample ? Moments.VAR_SAMP : Moments.VAR_POP;
+            Aggregation function = new Restated(
+                    NativeAggregation.of(
+                            call.name(),
+                            Aggregation.Ordering.SEQUENTIAL,
+                            sample ? "var_samp" : "var_pop",
+                            FloatFolds.variance(sample)),
+                    bound -> moments.of(bound.args().get(0), bound.distinct()));
             return call.cast(call.aggregate(function, SqlType.FLOAT, call.cast(value, SqlType.FLOAT)), type);
         }
         return call.with(
@@ -169,30 +189,11 @@ final class StatisticalAggregates {
                 .orElseThrow(() -> call.invalid("the percentile must be a constant from 0 to 1"));
     }
 
-    /** To DuckDB a negative fraction means descending order, which zero cannot say. */
     private static Expr discrete(CallSite call, Expr value, BigDecimal fraction, boolean descending) {
-        BigDecimal signed = !descending ? fraction : fraction.signum() == 0 ? BigDecimal.ONE : fraction.negate();
-        AggregationForm form = GatheringFold.of((args, rows) -> {
-            Comparator<Integer> order = GatheringFold.order(args.get(0));
-            rows.sort(signed.signum() < 0 ? order.reversed() : order);
-            BigDecimal reached = signed.abs().multiply(BigDecimal.valueOf(rows.size()));
-            return args.get(0)
-                    .get(rows.get(Math.max(
-                                    1, reached.setScale(0, RoundingMode.CEILING).intValue())
-                            - 1));
-        });
-        return call.aggregate(quantile(call, "quantile_disc", "$0", signed, form), value.type(), value);
-    }
-
-    private static Aggregation quantile(
-            CallSite call, String function, String value, BigDecimal fraction, @Nullable AggregationForm form) {
-        return new NativeAggregation(
-                call.name(),
-                Aggregation.Ordering.IRRELEVANT,
-                function,
-                value + ", " + fraction.stripTrailingZeros().toPlainString(),
-                "",
-                form);
+        OrderStatistic function = descending
+                ? OrderStatistic.of(call.name(), PercentileRank.PASSED, BigDecimal.ONE.subtract(fraction))
+                : OrderStatistic.of(call.name(), PercentileRank.REACHED, fraction);
+        return call.aggregate(function, value.type(), value);
     }
 
     private static SqlType interpolatedType(SqlType type) {
@@ -222,6 +223,16 @@ final class StatisticalAggregates {
         BigDecimal rising = descending ? BigDecimal.ONE.subtract(fraction) : fraction;
         AggregationForm form = FloatFolds.percentile(
                 rising.doubleValue(), type, interpolatedType(type).scale());
-        return call.aggregate(quantile(call, "quantile_cont", spare, rising, form), type, value);
+        String name = call.name();
+        Aggregation function = new Restated(
+                new NativeAggregation(
+                        name,
+                        Aggregation.Ordering.IRRELEVANT,
+                        "quantile_cont",
+                        spare + ", " + rising.stripTrailingZeros().toPlainString(),
+                        "",
+                        form),
+                bound -> OrderStatistic.interpolated(name, bound.args().get(0), rising, type));
+        return call.aggregate(function, type, value);
     }
 }

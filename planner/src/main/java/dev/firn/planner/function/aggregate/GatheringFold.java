@@ -1,4 +1,4 @@
-package dev.firn.planner.function.library;
+package dev.firn.planner.function.aggregate;
 
 import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.vector.AggregationForm;
@@ -11,12 +11,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The Java form of an aggregate that needs all its rows at once. It passes over those whose first argument is NULL. */
-final class GatheringFold implements AggregationForm.Fold {
+public final class GatheringFold implements AggregationForm.Fold {
     /** A frame that grows is summed up afresh for each row, which takes the square of its length. */
     private static final long MOST_READ = 1 << 20;
 
     @FunctionalInterface
-    interface Summary {
+    public interface Summary {
         /** The result for some rows, which are at least one. It may reorder them. */
         @Nullable
         Object of(List<ColumnVector> args, List<Integer> rows);
@@ -34,13 +34,15 @@ final class GatheringFold implements AggregationForm.Fold {
         this.args = args;
     }
 
-    static AggregationForm.Folding of(Summary summary) {
+    public static AggregationForm.Folding of(Summary summary) {
         return (args, type) -> new GatheringFold(summary, args);
     }
 
-    /** Of rows at which the vector is not NULL. */
-    static Comparator<Integer> order(ColumnVector values) {
-        return (first, second) -> values.compare(first, values, second);
+    /** Of rows by their values, with NULL as the greatest. */
+    public static Comparator<Integer> order(ColumnVector values) {
+        return (first, second) -> values.isNull(first) || values.isNull(second)
+                ? Boolean.compare(values.isNull(first), values.isNull(second))
+                : values.compare(first, values, second);
     }
 
     @Override
