@@ -20,20 +20,26 @@ final class CostModel {
     /** A change repays hidden state if applying it takes at most this share of a recompute. */
     private static final double REPAYING_SHARE = 0.5;
 
+    /** A load meets cold files and writes all state and rows, so a recompute may take as little as this share of it. */
+    private static final double LEAST_SHARE_OF_LOAD = 0.25;
+
     private CostModel() {}
 
     /** Why a recompute is the cheaper way, if it is. */
     static Optional<String> prefersRecompute(RefreshCosts costs, long changedRows, long inputRows) {
         double share = share(costs, changedRows, inputRows);
-        return share <= 1
-                ? Optional.empty()
-                : Optional.of(String.format(
-                        Locale.ROOT,
-                        "%,d rows changed in inputs of %,d. Applying them was %s to cost %.1f times a recompute. Set REFRESH_MODE = INCREMENTAL never to recompute for cost.",
-                        changedRows,
-                        inputRows,
-                        isMeasured(costs) ? "estimated from past refreshes" : "assumed",
-                        share));
+        if (share == 0) {
+            return Optional.empty();
+        }
+        String change = String.format(Locale.ROOT, "%,d rows changed in inputs of %,d. Applying them was ", changedRows, inputRows);
+        String wayOut = " Set REFRESH_MODE = INCREMENTAL never to recompute for cost.";
+        if (share > 1) {
+            String basis = isMeasured(costs) ? "estimated from past refreshes" : "assumed";
+            return Optional.of(change + basis + String.format(Locale.ROOT, " to cost %.1f times a recompute.", share) + wayOut);
+        }
+        return costs.rough() && isMeasured(costs) && share > LEAST_SHARE_OF_LOAD
+                ? Optional.of(change + "estimated to cost over a quarter of a load, so a recompute was timed once." + wayOut)
+                : Optional.empty();
     }
 
     /** Whether changes like this one are so much cheaper to apply that they repay the building of hidden state. */
@@ -71,17 +77,28 @@ final class CostModel {
         return new RefreshCosts(
                 costs.recomputeMicros(),
                 costs.recomputeRows(),
+                costs.rough(),
                 small ? costs.incrementalMicros() : micros,
                 small ? costs.incrementalRows() : changedRows,
                 small ? micros : costs.smallMicros(),
                 metLargeTable);
     }
 
-    /** Each recompute discounts the incremental measurements, so that one slow run cannot rule that way out for good. */
     static RefreshCosts afterRecompute(RefreshCosts costs, long micros, long inputRows) {
+        return recomputed(costs, micros, inputRows, false);
+    }
+
+    /** After a first load, or another that built the table from scratch. */
+    static RefreshCosts afterLoad(RefreshCosts costs, long micros, long inputRows) {
+        return recomputed(costs, micros, inputRows, true);
+    }
+
+    /** Each recompute discounts the incremental measurements, so that one slow run cannot rule that way out for good. */
+    private static RefreshCosts recomputed(RefreshCosts costs, long micros, long inputRows, boolean rough) {
         return new RefreshCosts(
                 micros,
                 inputRows,
+                rough,
                 costs.incrementalMicros() * 9 / 10,
                 costs.incrementalRows(),
                 costs.smallMicros() * 9 / 10,

@@ -10,7 +10,6 @@ import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Edit;
-import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.RefreshCosts;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
@@ -34,6 +33,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -42,11 +42,6 @@ import org.slf4j.LoggerFactory;
 /** Runs one refresh: chooses between applying the change and recomputing, says why, and writes the files. */
 final class Refresher {
     private static final Logger LOG = LoggerFactory.getLogger(Refresher.class);
-
-    /** Gives the costs to remember after an attempt that took so long. */
-    private interface Measure {
-        RefreshCosts after(Workspace workspace, long micros, EditTotals edit);
-    }
 
     private final TableStore store;
     private final Executor executor;
@@ -92,8 +87,6 @@ final class Refresher {
         if (!job.hasAllChanges()) {
             return expired();
         }
-        StateUse use = last.memory().stateUse();
-        boolean dropped = use != null && use.dropped();
         Optional<String> cheaper;
         long changed;
         try {
@@ -104,7 +97,7 @@ final class Refresher {
             cheaper = bound.table().mode() == RefreshMode.INCREMENTAL
                     ? Optional.empty()
                     : CostModel.prefersRecompute(costs(), changed, job.inputRows());
-            if (cheaper.isEmpty() && !dropped) {
+            if (cheaper.isEmpty() && !lacksState()) {
                 return incremental(last);
             }
         } catch (SqlException failure) {
@@ -112,12 +105,12 @@ final class Refresher {
         }
         changes.clear();
         return cheaper.isPresent()
-                ? recomputeForCost(cheaper.get(), dropped)
-                : recomputeForWantOfState(Objects.requireNonNull(use), changed);
+                ? recomputeForCost(cheaper.get())
+                : recomputeForWantOfState(Objects.requireNonNull(stateUse()), changed);
     }
 
-    private RefreshOutcome recomputeForCost(String reason, boolean dropped) {
-        if (dropped || (StatePolicy.isCostly(own(), costs()) && StateReuse.keysAgree(query))) {
+    private RefreshOutcome recomputeForCost(String reason) {
+        if (lacksState() || (StatePolicy.isCostly(own(), job.inputRows()) && StateReuse.keysAgree(query))) {
             return recomputePlainly(reason + " No hidden state is kept until changes are small again.", false);
         }
         return recompute(Action.FULL, reason, true);
@@ -133,7 +126,7 @@ final class Refresher {
                 dropped
                         + String.format(
                                 Locale.ROOT,
-                                "It is built again after %d more small changes in a row, or under REFRESH_MODE = INCREMENTAL.",
+                                "It is built again after %d more small change(s) in a row, or under REFRESH_MODE = INCREMENTAL.",
                                 use.patience() - (repays ? use.streak() + 1 : 0)),
                 repays);
     }
@@ -216,8 +209,7 @@ final class Refresher {
                     new ResultWriter(steps, bound, job, root.key()).apply(refresh, root);
                 },
                 StatePolicy.afterIncremental(stateUse()),
-                (workspace, micros, edit) ->
-                        CostModel.afterIncremental(costs(), micros, changed, workspace.metLargeTable()));
+                (workspace, micros) -> CostModel.afterIncremental(costs(), micros, changed, workspace.metLargeTable()));
     }
 
     private RefreshOutcome recompute(Action action, String reason, boolean keysHold) {
@@ -231,14 +223,16 @@ final class Refresher {
 
     private RefreshOutcome recompute(Action action, String reason, boolean keysHold, @Nullable StateUse use) {
         boolean withState = bound.isMaintained() && (use == null || !use.dropped());
-        StateUse before = stateUse();
-        // It writes about as much as the table has, and a small table's rows then need no files.
-        boolean alike = keysHold && (before == null || !before.dropped());
+        boolean restoresState = withState && lacksState();
+        // The table's size is a fair guess of what is written, and a small one then needs no files.
+        long rowsOut = keysHold && !restoresState
+                ? Math.min(job.inputRows(), Lists.sum(own().parts().keySet(), own()::rows))
+                : job.inputRows();
         return attempt(
                 action,
                 reason,
                 Executor.Size.of(job.inputRows() + job.table().rows()),
-                alike ? Math.min(job.inputRows(), Lists.sum(own().parts().keySet(), own()::rows)) : job.inputRows(),
+                rowsOut,
                 // The values that needed a greater width may be gone.
                 store.tuning().firstWidth(),
                 steps -> {
@@ -256,8 +250,17 @@ final class Refresher {
                     }
                 },
                 use,
-                (workspace, micros, edit) -> CostModel.afterRecompute(
-                        costs(), StatePolicy.plainMicros(micros, edit.positions() - edit.inserted()), job.inputRows()));
+                (workspace, micros) -> {
+                    if (action == Action.REINITIALIZE) {
+                        return CostModel.afterLoad(costs(), micros, job.inputRows());
+                    }
+                    return restoresState ? costs() : CostModel.afterRecompute(costs(), micros, job.inputRows());
+                });
+    }
+
+    private boolean lacksState() {
+        StateUse use = stateUse();
+        return use != null && use.dropped();
     }
 
     private Layout own() {
@@ -282,15 +285,14 @@ final class Refresher {
             Width width,
             Consumer<StoredSteps> work,
             @Nullable StateUse use,
-            Measure measure) {
+            BiFunction<Workspace, Long, RefreshCosts> measure) {
         return executor.run(size, cancellation, width, workspace -> {
             long start = System.nanoTime();
             try (EditWriter writer =
                     store.edit(workspace, job.table().table(), store.tuning().mayFitInCommit(rowsOut))) {
                 work.accept(new StoredSteps(workspace, store, bound, job, changes, writer, counter));
                 Edit edit = writer.finish().orElse(null);
-                RefreshCosts costs = measure.after(
-                        workspace, (System.nanoTime() - start) / 1000, edit == null ? EditTotals.NONE : edit.totals());
+                RefreshCosts costs = measure.apply(workspace, (System.nanoTime() - start) / 1000);
                 var statistics = new RefreshOutcome.Statistics(
                         Lists.sum(changes.values(), TableChange::batchesFromInbox),
                         Lists.sum(changes.values(), TableChange::batchesFromVersions),

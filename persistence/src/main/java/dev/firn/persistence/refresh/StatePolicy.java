@@ -1,7 +1,6 @@
 package dev.firn.persistence.refresh;
 
 import dev.firn.persistence.manifest.Layout;
-import dev.firn.persistence.version.RefreshCosts;
 import dev.firn.persistence.version.StateUse;
 import org.jspecify.annotations.Nullable;
 
@@ -10,12 +9,12 @@ final class StatePolicy {
     /** What writing hidden state adds to a recompute, roughly. */
     private static final double MICROS_A_ROW = 0.5;
 
-    private static final long MICROS_A_PART = 4000;
+    private static final long MICROS_A_PART = 6000;
 
-    /** State is kept if it adds no more than this time, or this share of a recompute. */
+    /** State is kept if it adds no more than this time, or a tenth of what the quickest query takes over its inputs. */
     private static final long FREE_MICROS = 15_000;
 
-    private static final double FREE_SHARE = 0.1;
+    private static final double FREE_MICROS_AN_INPUT_ROW = 0.002;
 
     /** State has repaid its building once so many changes have been applied with it. */
     private static final int REPAID = 4;
@@ -25,17 +24,12 @@ final class StatePolicy {
     private StatePolicy() {}
 
     /** Whether a recompute for cost should leave out state like this. */
-    static boolean isCostly(Layout own, RefreshCosts costs) {
+    static boolean isCostly(Layout own, long inputRows) {
         double micros = own.parts().keySet().stream()
                 .filter(part -> part != Layout.VISIBLE)
                 .mapToDouble(part -> MICROS_A_PART + MICROS_A_ROW * own.rows(part))
                 .sum();
-        return micros > Math.max(FREE_MICROS, FREE_SHARE * costs.recomputeMicros());
-    }
-
-    /** What a recompute that wrote so many hidden rows would have taken without them. */
-    static long plainMicros(long micros, long hiddenRows) {
-        return Math.max(micros / 3, micros - (long) (MICROS_A_ROW * hiddenRows));
+        return micros > Math.max(FREE_MICROS, FREE_MICROS_AN_INPUT_ROW * inputRows);
     }
 
     /** Whether a change that is worth applying ends the wait. */

@@ -61,6 +61,19 @@ class CostModelTest {
     }
 
     @Test
+    void aRecomputeIsTimedOnceIfAChangeCostMuchOfALoad() {
+        RefreshCosts loaded = CostModel.afterLoad(RefreshCosts.UNKNOWN, 1_000_000, INPUT);
+        RefreshCosts applied = CostModel.afterIncremental(loaded, 400_000, INPUT / 100, false);
+
+        assertThat(recomputes(loaded, INPUT / 20)).isFalse();
+        assertThat(recomputes(applied, INPUT / 200)).isFalse();
+        assertThat(CostModel.prefersRecompute(applied, INPUT / 100, INPUT).orElseThrow())
+                .contains("timed once");
+        assertThat(recomputes(CostModel.afterRecompute(applied, 900_000, INPUT), INPUT / 100))
+                .isFalse();
+    }
+
+    @Test
     void oneSlowRunDoesNotRuleOutApplyingForGood() {
         RefreshCosts costs = CostModel.afterIncremental(LOADED, 3_000_000, INPUT / 100, false);
         int recomputes = 0;
