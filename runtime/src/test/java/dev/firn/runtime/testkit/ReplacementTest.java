@@ -87,6 +87,26 @@ class ReplacementTest {
         kit.restart();
         assertHandedOn(3, 1);
         assertThat(kit.query("SHOW TABLES HISTORY LIKE 'huts'")).hasSize(1);
+        kit.firn().close();
+        assertThat(DamagedFolders.check(data)).isEmpty();
+    }
+
+    @Test
+    void aTableThatIsReplacedOftenIsStillCompacted() throws IOException {
+        create(UNRETAINED + generated(1));
+        for (int round = 1; round <= 17; round++) {
+            kit.run(UNRETAINED + "SELECT * FROM huts UNION ALL " + generated(8200));
+            kit.advance(Duration.ZERO);
+        }
+        String table = Lists.find(
+                        kit.engine().node().catalogs().current().objects(),
+                        object -> object.name().equals("HUTS"))
+                .orElseThrow()
+                .id();
+        assertThat(Lists.filter(
+                        DamagedFolders.files(data.resolve("tables").resolve(table)),
+                        file -> file.toString().endsWith(".parquet")))
+                .hasSizeLessThan(8);
     }
 
     @Test
@@ -186,6 +206,11 @@ class ReplacementTest {
         kit.run("ALTER TABLE huts RENAME TO newer; UNDROP TABLE huts");
         assertReinitialized();
         assertThat(text("SELECT COUNT(*) FROM copied")).isEqualTo("[[3]]");
+
+        // Both tables now have a version with the next number, and the two differ.
+        kit.run("INSERT INTO huts VALUES (9, 9); ALTER DYNAMIC TABLE copied REFRESH; ALTER TABLE huts SWAP WITH newer");
+        assertReinitialized();
+        assertThat(text("SELECT COUNT(*) FROM copied")).isEqualTo("[[2]]");
     }
 
     @Test
