@@ -18,8 +18,10 @@ import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.runtime.Description;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Window calls that share a partition. The stored output holds the input's old rows, so the input is never read: the
@@ -76,14 +78,17 @@ public final class WindowRule extends StatefulRule {
             return new Reading(partitions.in(refresh, stored), whole);
         }
         List<Plan> found = new ArrayList<>();
-        for (KeyLookup lookup :
-                Lists.distinct(Lists.flatMap(Lists.distinct(reaches), reach -> reach.lookups(refresh, partitions)))) {
-            Plan rows = lookup.in(refresh, stored);
-            if (found.isEmpty() && !refresh.isIndexed(rows)) {
-                // A scan gives the whole partitions, and each further lookup would read them again.
-                return new Reading(rows, whole);
+        Set<KeyLookup> asked = new HashSet<>();
+        for (Reach reach : Lists.distinct(reaches)) {
+            List<KeyLookup> lookups = reach.lookups(refresh, partitions);
+            for (KeyLookup lookup : Lists.filter(lookups, asked::add)) {
+                Plan rows = lookup.in(refresh, stored);
+                if (!refresh.isIndexed(rows)) {
+                    // A scan gives whole partitions, and to compute those costs less than to find the neighbours in them.
+                    return new Reading(lookup.equals(lookups.get(0)) ? rows : partitions.in(refresh, stored), whole);
+                }
+                found.add(rows);
             }
-            found.add(rows);
         }
         Plan all = KeyJoins.union(stored.columns(), found);
         return new Reading(found.size() == 1 ? all : new Plan.Aggregate(all, stored.columns(), List.of()), reaches);
