@@ -74,6 +74,12 @@ class OrderedRulesTest {
                         "COUNT(v) OVER ($ ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING)",
                         "MAX(v) OVER ($) AS u, FIRST_VALUE(v) IGNORE NULLS OVER ($ ROWS UNBOUNDED PRECEDING)",
                         "NTILE(3) OVER ($) AS u, LAG(v) OVER ($)"),
+                windows(
+                        "SUM(v / 7::FLOAT) OVER ($ ROWS 2 PRECEDING) AS u, MEDIAN(v) OVER ($ ROWS 2 PRECEDING)",
+                        "MAX(IFF(v = 8 AND k = 1, 'NaN', v::TEXT)::FLOAT) OVER ($) AS u, MIN(v::TEXT) OVER ($)",
+                        "FIRST_VALUE(OBJECT_CONSTRUCT('v', v)) OVER ($) AS u, MAX(v::VARIANT) OVER ($) AS x, LAG(NULL) OVER ($)",
+                        "FIRST_VALUE(" + AT + "::TIMESTAMP_TZ) OVER ($) AS u, ARRAY_AGG(v) OVER ($ ROWS 1 PRECEDING)",
+                        "CONDITIONAL_CHANGE_EVENT(v) OVER ($) AS u, COUNT(*) OVER (ORDER BY v::VARIANT)"),
                 Lists.concat(
                         windows(
                                 "LAG(v) IGNORE NULLS OVER ($)",

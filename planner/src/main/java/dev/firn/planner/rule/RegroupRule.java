@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Aggregates that cannot take a row back. The touched groups
- * are computed again from the input, and the change is their difference from what is stored.
+ * Aggregates that cannot take a row back. The touched groups are computed again from the input, and the change is their
+ * difference from what is stored.
  */
 public final class RegroupRule extends StatefulRule {
     private final Plan.Unary operator;
