@@ -89,23 +89,33 @@ public final class Overwrite {
                 .orElseGet(() -> Plans.rename(rows, values)));
         Plan fresh = sorted.isPresent() ? given.scan() : numbered(given.scan(), place, List.of(), List.of());
         try (EditWriter writer = store.edit(workspace, table, false)) {
-            write(writer, Plans.extend(stored, signs), Plans.extend(fresh, signs), mayReorder && sorted.isPresent());
+            Plan before = Plans.extend(stored, signs);
+            Plan after = Plans.extend(fresh, signs);
+            if (mayReorder && sorted.isPresent()) {
+                write(writer, before, after, true);
+            } else {
+                TemporaryTable differing = unbalanced(before, after);
+                if (key.isEmpty() && differing.rows() == old.rows() + given.rows()) {
+                    // No row stays or is updated, as when each has the time of its load.
+                    writer.clear(Layout.VISIBLE, old.slices());
+                    writer.add(Layout.VISIBLE, inOrder(fresh), given.rows());
+                } else if (differing.rows() > 0) {
+                    UnaryOperator<Plan> suspects = side -> KeyJoins.semi(side, differing.scan(), compared);
+                    write(writer, suspects.apply(before), suspects.apply(after), false);
+                }
+            }
             return new Written(writer.finish(), given.rows());
         }
     }
 
     private void write(EditWriter writer, Plan before, Plan after, boolean reorders) {
-        UnaryOperator<Plan> suspects = reorders ? UnaryOperator.identity() : unbalanced(before, after);
         Column ordinal = Column.fresh("ordinal", SqlType.COUNT);
         RowPairing pairs = new RowPairing(
-                numbered(suspects.apply(before), ordinal, compared, by(stored.column(Plan.Scan.POSITION))),
-                numbered(suspects.apply(after), ordinal, compared, by(place)),
+                numbered(before, ordinal, compared, by(stored.column(Plan.Scan.POSITION))),
+                numbered(after, ordinal, compared, by(place)),
                 Lists.plus(compared, ordinal));
         TemporaryTable paired =
                 workspace.materialize(Plans.filter(pairs.rows(), reorders ? Expr.TRUE : Logic.NOT.of(pairs.matched())));
-        if (paired.rows() == 0) {
-            return;
-        }
         Plan leaving = new Plan.Project(
                 new Plan.Filter(paired.scan(), Logic.NOT.of(pairs.isThere())),
                 Lists.map(stored.columns(), column -> new Assignment(column, pairs.old(column))));
@@ -121,13 +131,12 @@ public final class Overwrite {
         }
     }
 
-    /** Keeps the rows that one side has more often than the other. Counting is far quicker than numbering all rows. */
-    private UnaryOperator<Plan> unbalanced(Plan before, Plan after) {
+    /** The values that one side has more often than the other. Counting is far quicker than numbering all rows. */
+    private TemporaryTable unbalanced(Plan before, Plan after) {
         Change net = Change.union(compared, List.of(Change.of(before, -1), Change.of(after, 1)))
                 .orElseThrow()
                 .net(compared, List.of());
-        Plan differing = workspace.materialize(net.rows()).scan();
-        return rows -> KeyJoins.semi(rows, differing, compared);
+        return workspace.materialize(net.rows());
     }
 
     /** Keys are not enforced, so rows that share one are paired in order, and no id is taken twice. */

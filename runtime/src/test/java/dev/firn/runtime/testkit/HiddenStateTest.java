@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A table keeps no hidden state that costs more than it saves. */
 class HiddenStateTest {
@@ -33,17 +34,17 @@ class HiddenStateTest {
     @Test
     void aRecomputeForCostDropsStateUntilSmallChangesRepayIt() {
         kit.run("""
-                CREATE TABLE rides AS SELECT SEQ4()::INT AS id, 1::INT AS km FROM TABLE(GENERATOR(ROWCOUNT => 200000));
+                CREATE TABLE rides AS SELECT SEQ4()::INT AS id, 1::INT AS km FROM TABLE(GENERATOR(ROWCOUNT => 40000));
                 CREATE DYNAMIC TABLE result TARGET_LAG = DOWNSTREAM AS
                   SELECT id % 10 AS dock, COUNT(DISTINCT id) AS rides, SUM(km) AS km FROM rides GROUP BY 1""");
         String large = "UPDATE rides SET km = km + 1";
         String small = "INSERT INTO rides SELECT MAX(id) + 1, 1 FROM rides";
 
-        assertThat(after(large)).contains("FULL", "400,000 rows changed", "No hidden state is kept");
+        assertThat(after(large)).contains("FULL", "80,000 rows changed", "No hidden state is kept");
         assertThat(hiddenRows()).isZero();
         kit.restart();
         assertThat(after(small)).contains("FULL", "It was built again");
-        assertThat(hiddenRows()).isGreaterThan(200_000);
+        assertThat(hiddenRows()).isGreaterThan(40_000);
         assertThat(after(small)).contains("INCREMENTAL, 1, 1");
 
         // That state did not repay its building, so changes of both sizes in turn no longer bring it back.
@@ -54,6 +55,26 @@ class HiddenStateTest {
         }
         assertThat(after(small)).contains("It was built again");
         assertThat(after(small)).contains("INCREMENTAL");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id, SUM(km) AS km, CURRENT_TIMESTAMP() AS refreshed_at FROM rides GROUP BY id",
+                "SELECT id, SUM(km) OVER (PARTITION BY id % 100 ORDER BY id) AS km FROM rides",
+                "SELECT * FROM rides QUALIFY ROW_NUMBER() OVER (PARTITION BY id ORDER BY km) = 1",
+                "WITH RECURSIVE laps (id, lap) AS (SELECT id, km FROM rides"
+                        + " UNION ALL SELECT id, lap + 1 FROM laps WHERE lap < 3) SELECT * FROM laps"
+            })
+    void rowsKeepTheirIdentityWhileStateGoesAndComes(String query) {
+        kit.run("""
+                CREATE TABLE rides AS SELECT SEQ4()::INT AS id, 1::INT AS km FROM TABLE(GENERATOR(ROWCOUNT => 40000));
+                CREATE DYNAMIC TABLE result TARGET_LAG = DOWNSTREAM AS
+                """ + query);
+
+        assertThat(after("UPDATE rides SET km = km")).contains("FULL, 0, 0", "No hidden state is kept");
+        assertThat(after("UPDATE rides SET km = km WHERE id = 0")).contains("FULL, 0, 0", "It was built again");
+        assertThat(after("UPDATE rides SET km = 2 WHERE id = 39999")).contains("INCREMENTAL");
     }
 
     @Test

@@ -62,6 +62,11 @@ class ReplacementTest {
         assertHandedOn(0, 0);
         kit.run(write + "SELECT * FROM huts; INSERT INTO huts VALUES (-1, 1)");
         assertHandedOn(1, 0);
+
+        kit.run(write + "SELECT 0, 77 WHERE FALSE; " + write + "SELECT 0, 77 WHERE FALSE ORDER BY 1");
+        kit.run(write + "SELECT 0, 77");
+        assertThat(refresh("sizes", changes())).endsWith("1", "40001");
+        assertThat(text("SELECT * FROM sizes")).isEqualTo("[[77, 1]]");
     }
 
     @ParameterizedTest
