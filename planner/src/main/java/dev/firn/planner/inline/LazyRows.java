@@ -5,6 +5,8 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.vector.BeyondInline;
 import dev.firn.planner.vector.ColumnVector;
 import dev.firn.planner.vector.Vectors;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +71,7 @@ public abstract class LazyRows {
     }
 
     /** As {@link #take}, for places that rise. */
-    final LazyRows only(int[] rows) {
+    LazyRows only(int[] rows) {
         return rows.length == size ? this : take(rows);
     }
 
@@ -84,13 +86,7 @@ public abstract class LazyRows {
     /** The rows of parts that have the same columns, end to end. */
     static LazyRows concat(List<Column> columns, List<LazyRows> all) {
         List<LazyRows> parts = Lists.filter(all, part -> part.size > 0);
-        return parts.size() == 1
-                ? parts.get(0)
-                : of(
-                        (int) Lists.sum(parts, LazyRows::size),
-                        column -> columns.contains(column)
-                                ? Vectors.concat(column.type(), Lists.map(parts, part -> part.vector(column)))
-                                : null);
+        return parts.size() == 1 ? parts.get(0) : new Joined(columns, parts);
     }
 
     /** The rows at some places of a list of rows, where -1 stays -1. */
@@ -100,6 +96,51 @@ public abstract class LazyRows {
             both[i] = places[i] < 0 ? -1 : rows[places[i]];
         }
         return both;
+    }
+
+    private static final class Joined extends LazyRows {
+        /** With fewer than one row in so many, it is cheaper to compute only those rows of each part. */
+        private static final int SPARSE = 8;
+
+        private final List<Column> columns;
+        private final List<LazyRows> parts;
+
+        Joined(List<Column> columns, List<LazyRows> parts) {
+            super((int) Lists.sum(parts, LazyRows::size));
+            this.columns = columns;
+            this.parts = parts;
+        }
+
+        @Override
+        protected @Nullable ColumnVector compute(Column column) {
+            return columns.contains(column)
+                    ? Vectors.concat(column.type(), Lists.map(parts, part -> part.vector(column)))
+                    : null;
+        }
+
+        @Override
+        LazyRows only(int[] rows) {
+            if (rows.length >= size() / SPARSE) {
+                return super.only(rows);
+            }
+            List<LazyRows> kept = new ArrayList<>();
+            int next = 0;
+            int first = 0;
+            for (LazyRows part : parts) {
+                int from = next;
+                while (next < rows.length && rows[next] < first + part.size()) {
+                    next++;
+                }
+                if (next > from) {
+                    int offset = first;
+                    kept.add(part.only(Arrays.stream(rows, from, next)
+                            .map(row -> row - offset)
+                            .toArray()));
+                }
+                first += part.size();
+            }
+            return concat(columns, kept);
+        }
     }
 
     private static final class Taken extends LazyRows {
