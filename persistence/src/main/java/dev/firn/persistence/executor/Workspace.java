@@ -14,6 +14,7 @@ import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.print.Printer;
@@ -245,7 +246,7 @@ public final class Workspace implements AutoCloseable {
     private String prepareReduced(Plan plan, List<String> columnNames) {
         AttachedSources.Chosen chosen = attached.choose(plan);
         metLargeTable |= chosen.mostRowsInAScan() > LARGE_SCAN_ROWS;
-        if (metLargeTable && !isLarge()) {
+        if (!isLarge() && (metLargeTable || recursesOverFiles(chosen))) {
             throw new ExecutorErrors.TooSmall();
         }
         // In narrow work an overflow only asks for wide numbers, so it must stay DuckDB's own error.
@@ -255,6 +256,12 @@ public final class Workspace implements AutoCloseable {
         metDeletes |= chosen.hasDeletes();
         duckDb.prepared(plan);
         return sql;
+    }
+
+    /** The small instance has no threads for reading, and without them DuckDB's recursion waits for a file forever. */
+    private static boolean recursesOverFiles(AttachedSources.Chosen chosen) {
+        return !chosen.files().isEmpty()
+                && Plans.operators(chosen.plan()).stream().anyMatch(Plan.Recursive.class::isInstance);
     }
 
     /** Runs a plan on the inline executor. Nothing if it needs DuckDB, or gives more rows than wanted. */
