@@ -49,6 +49,16 @@ class RecursionTest {
             SELECT id, depth, path FROM w""",
             walk("SELECT t.id, w.n * t.qty FROM w, tree t WHERE t.parent = w.id", "SELECT id, SUM(n) AS n FROM w GROUP BY id"),
             walk(CHILDREN, "SELECT COUNT(*) AS n FROM w"),
+            walk("SELECT t.id, w.n FROM tree t RIGHT JOIN w ON t.parent = w.id WHERE w.id IS NOT NULL", ALL),
+            walk("SELECT t.id, x.n FROM tree t, LATERAL (SELECT n + t.qty AS n FROM w WHERE w.id = t.parent) x", ALL),
+            walk(CHILDREN + " WHERE t.id < 4 OR EXISTS (SELECT 1 FROM links l WHERE l.parent < t.id AND l.id > t.id)", ALL),
+            """
+            WITH RECURSIVE w (id, at, doc, nothing) AS (
+              SELECT id, '2031-01-01 00:00:00.000000001 +01:00'::TIMESTAMP_TZ, OBJECT_CONSTRUCT('q', qty), NULL
+              FROM tree WHERE parent < 2
+              UNION ALL SELECT t.id, DATEADD(hour, t.id, w.at), OBJECT_CONSTRUCT('up', doc), NULL
+              FROM w JOIN tree t ON t.parent = w.id AND w.at < '2031-01-01 12:00:00 +01:00'::TIMESTAMP_TZ)
+            SELECT * FROM w""",
             walk(CHILDREN, "SELECT w.id, l.qty, RANK() OVER (PARTITION BY w.id ORDER BY n) AS r FROM w LEFT JOIN links l ON l.id = w.id"),
             walk(CHILDREN, "SELECT a.id, b.n FROM w a JOIN w b ON a.n = b.id"),
             walk(CHILDREN, "SELECT id, (SELECT MAX(n) FROM w WHERE w.id < links.id) AS n FROM links"),
