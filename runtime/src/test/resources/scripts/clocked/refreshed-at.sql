@@ -140,3 +140,28 @@ SELECT * FROM kept;
 = 1 | 170
 = 2 | 260
 = 3 | 70
+
+-- A table that passes the column on follows its input while rows freeze there, and thaw.
+CREATE DYNAMIC TABLE source TARGET_LAG = DOWNSTREAM AS SELECT id, DATEDIFF(minute, opened, SYSDATE()) AS age FROM lifts;
+CREATE DYNAMIC TABLE doubled TARGET_LAG = DOWNSTREAM AS SELECT id, 2 * age AS age FROM source;
++ 600
+UPDATE lifts SET note = 'f';
+ALTER DYNAMIC TABLE doubled REFRESH;
+~ "insertedRows":0
+ALTER DYNAMIC TABLE doubled REFRESH;
+~ No new data
+ALTER DYNAMIC TABLE source SET FROZEN WHERE (id = 1);
++ 600
+UPDATE lifts SET note = 'g';
+ALTER DYNAMIC TABLE doubled REFRESH;
+SELECT * FROM doubled;
+= 1 | 360
+= 2 | 580
+= 3 | 180
+ALTER DYNAMIC TABLE source UNSET FROZEN WHERE;
++ 600
+ALTER DYNAMIC TABLE doubled REFRESH;
+SELECT SUM(age) FROM doubled;
+= 1200
+ALTER DYNAMIC TABLE doubled VERIFY ->> SELECT "missing_rows", "extra_rows" FROM $1;
+= 0 | 0

@@ -129,7 +129,7 @@ record DynamicState(
 
     /** What the rows were built under; none before the first load. */
     Optional<PlanStamp> builtUnder() {
-        return Optional.ofNullable(memory).map(last -> new PlanStamp(conformedTo, last.fingerprint()));
+        return Optional.ofNullable(memory).map(last -> new PlanStamp(conformedTo, last.definitionFingerprint()));
     }
 
     /** @param reached the frontier with the ticks that are not in the journal yet */

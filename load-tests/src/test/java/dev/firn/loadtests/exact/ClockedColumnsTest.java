@@ -136,11 +136,14 @@ class ClockedColumnsTest {
     }
 
     @Test
-    void oneRowWritesOneRowAndOnlyConsumersOfTheColumnPay() {
+    void oneRowWritesOneRowAndOnlyConsumersThatNeedTheValuesPay() {
         load(ROWS);
         Map<String, String> tables = new LinkedHashMap<>();
         tables.put("t", STAMPED);
         tables.put("ignores", "SELECT t.id, b.v FROM t JOIN b ON b.k = t.k AND b.id = t.id");
+        tables.put("passes", "SELECT t.*, b.v FROM t LEFT JOIN b ON b.id = t.id");
+        tables.put("computes", "SELECT id, k, seen::DATE AS day, IFF(age > 0, 'past', 'ahead') AS phase FROM passes");
+        tables.put("stamps", "SELECT id, seen, SYSDATE() AS own FROM t");
         tables.put("filters", "SELECT id FROM t WHERE age > 0");
         tables.put("groups", "SELECT seen, COUNT(*) AS n FROM t GROUP BY seen");
         tables.forEach((name, query) -> bench.createDynamicTable(name, query, RefreshMode.INCREMENTAL));
@@ -149,14 +152,20 @@ class ClockedColumnsTest {
             bench.advance(Duration.ofHours(5));
             for (String name : tables.keySet()) {
                 RefreshOutcome outcome = bench.refresh(name).orElseThrow();
-                if (round == 3 && List.of("t", "ignores").contains(name)) {
+                if (round == 3 && List.of("t", "ignores", "passes", "computes").contains(name)) {
                     assertThat(outcome.statistics().rowsRead()).as(name).isLessThan(50);
-                    assertThat(requireNonNull(outcome.edit()).inserted()).isEqualTo(name.equals("t") ? 1 : 0);
+                    assertThat(requireNonNull(outcome.edit()).inserted()).isEqualTo(name.equals("ignores") ? 0 : 1);
                     assertThat(outcome.edit().deleted()).isEqualTo(1);
                 }
                 assertSame(name, requireNonNull(tables.get(name)));
             }
             bench.tendIndexes();
+        }
+        bench.advance(Duration.ofDays(1));
+        bench.write("DELETE FROM b WHERE id = 2");
+        for (String name : List.of("ignores", "passes", "computes")) {
+            assertThat(bench.refresh(name).orElseThrow().reason()).isNull();
+            assertSame(name, requireNonNull(tables.get(name)));
         }
         bench.advance(Duration.ofDays(3));
         tables.keySet().forEach(name -> assertThat(bench.refresh(name)).isEmpty());

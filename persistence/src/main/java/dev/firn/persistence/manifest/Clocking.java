@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.planner.delta.ClockedColumns;
 import dev.firn.planner.formula.Formula;
+import dev.firn.planner.function.Casts;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import java.util.Collection;
 import java.util.List;
@@ -25,6 +28,11 @@ public record Clocking(long instant, Map<Integer, Formula> formulas) {
 
     public boolean computesAny(List<Integer> fields) {
         return fields.stream().anyMatch(formulas::containsKey);
+    }
+
+    /** A field's value in a marked row, over the clock and a scan of the operands. Its type may have been widened since. */
+    public Expr value(int field, SqlType type, Plan.Scan operands) {
+        return Casts.explicit(Settings.DEFAULT, requireNonNull(formulas.get(field)).over(operands::column), type);
     }
 
     /** The scan, also reading the hidden fields that its own are computed from. A row of history needs them too. */

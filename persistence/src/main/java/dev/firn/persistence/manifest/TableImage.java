@@ -8,6 +8,10 @@ import dev.firn.persistence.version.StoredCbor;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.rewrite.ColumnPruning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -90,6 +94,15 @@ public record TableImage(TableFolders folders, String table, Manifest manifest, 
 
     public Clocking clocking(long version) {
         return new Clocking(entry(version).clock(), log().formulasOf(version));
+    }
+
+    /** Whether a query uses a field that is computed in a version. */
+    public boolean readsClock(long version, Plan query) {
+        return !log().formulasOf(version).isEmpty()
+                && Plans.scans(ColumnPruning.keep(query, query.columns())).stream()
+                        .anyMatch(scan -> scan.source() instanceof Source.Table read
+                                && read.id().equals(table)
+                                && clocking(version).computesAny(scan.fields()));
     }
 
     private RowSet stored(long version) {

@@ -86,7 +86,7 @@ final class ClockAdvance {
     Plan unmarked(Plan.Scan scan) {
         return before.formulas().isEmpty()
                 ? scan
-                : new Plan.Filter(scan, Logic.NOT.of(Logic.SAME.of(scan.column(ClockedColumns.MARK), Expr.TRUE)));
+                : new Plan.Filter(scan, Logic.IS_NULL.of(scan.column(ClockedColumns.MARK)));
     }
 
     /** New rows, of which those that meet a condition keep the values that they have now. */
@@ -97,7 +97,7 @@ final class ClockAdvance {
         Column mark = clocked.hidden().get(0);
         return Plans.extend(
                 Plans.select(rows, Lists.minus(rows.columns(), List.of(mark))),
-                List.of(new Assignment(mark, Logic.NOT.of(frozen))));
+                List.of(new Assignment(mark, Logic.CASE.of(frozen, Expr.Literal.nullOf(mark.type()), Expr.TRUE))));
     }
 
     /** Rows that the rules gave, with the values that the last version showed. */

@@ -43,7 +43,8 @@ public record RefreshableQuery(
         Set<String> inputs,
         String fingerprint,
         Optional<FrozenRegion> frozen,
-        Supplier<Optional<Outline>> lazyOutline)
+        Supplier<Optional<Outline>> lazyOutline,
+        InheritedClock inherited)
         implements ResolvedQuery {
     /** The order is of expressions over the query's columns, by which to sort what a recompute writes. */
     public static RefreshableQuery of(
@@ -57,7 +58,13 @@ public record RefreshableQuery(
         Optional<FrozenRegion> frozen = DynamicTableBinder.frozen(table, query);
         Supplier<Optional<Outline>> outline = Suppliers.memoize(() ->
                 query.isMaintained(table.mode()) && !query.clocked().any() ? Outline.of(query, table.query(), table.fields()) : Optional.empty());
-        return new RefreshableQuery(store, executor, table, query, order, inputs, fingerprint, frozen, outline);
+        return new RefreshableQuery(store, executor, table, query, order, inputs, fingerprint, frozen, outline, new InheritedClock());
+    }
+
+    /** With another plan for the same columns. */
+    RefreshableQuery plannedAs(MaintainedQuery other) {
+        String both = RefreshMemory.fingerprint(fingerprint, other.fingerprint(table.fields(), table.mode()));
+        return new RefreshableQuery(store, executor, table, other, order, inputs, both, frozen, Optional::empty, inherited);
     }
 
     /** Binds queries with the rights of each table's owner, who must also be allowed to use its warehouses. */
@@ -85,7 +92,7 @@ public record RefreshableQuery(
 
     @Override
     public boolean planChanged(RefreshMemory memory) {
-        return !memory.fingerprint().equals(fingerprint)
+        return !memory.definitionFingerprint().equals(RefreshMemory.definitionOf(fingerprint))
                 || (memory.frozenWhere() != null && !table.frozenWhere().equals(Optional.of(memory.frozenWhere())));
     }
 
@@ -101,7 +108,11 @@ public record RefreshableQuery(
         var unused = cancelled.thenRun(cancellation::cancel);
         long start = System.nanoTime();
         try {
-            return new Refresher(store, executor, this, job, cancellation).run();
+            return inherited
+                    .substitute(this, job)
+                    .map(other -> new Refresher(store, executor, other.bound(), other.job(), cancellation))
+                    .orElseGet(() -> new Refresher(store, executor, this, job, cancellation))
+                    .run();
         } catch (SqlException e) {
             // Readers of a failing materialized view wait for its refresh and then drop the error, so spare them the
             // search.

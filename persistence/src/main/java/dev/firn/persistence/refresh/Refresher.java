@@ -182,6 +182,9 @@ final class Refresher {
         if (last.memory().isCloned()) {
             return "The first refresh of a clone builds its hidden state.";
         }
+        if (!bound.planChanged(last.memory())) {
+            return "An input computes a column that reads the clock in another way, or has frozen or thawed rows.";
+        }
         List<String> added = Lists.map(
                 Lists.filter(query.inputs(), table -> job.input(table.id()).consumed() == 0), Source.Table::name);
         return added.isEmpty()

@@ -40,7 +40,7 @@ final class StateReuse {
         DynamicTableDefinition table = bound.table();
         return MaintainedQuery.of(before, table.query().settings().zone())
                 .fingerprint(table.fields(), table.mode())
-                .equals(last.fingerprint());
+                .equals(last.planFingerprint());
     }
 
     /** Whether the plan differs from the last one only in columns that it copies, and any new one was all NULL. */

@@ -6,7 +6,6 @@ import dev.firn.persistence.manifest.Clocking;
 import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.delta.ClockedColumns;
 import dev.firn.planner.formula.Formula;
-import dev.firn.planner.function.Casts;
 import dev.firn.planner.inline.ComputedPieces;
 import dev.firn.planner.inline.InlineHost;
 import dev.firn.planner.plan.Assignment;
@@ -21,7 +20,6 @@ import dev.firn.planner.plan.Plans;
 import dev.firn.planner.print.Printer;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Micros;
-import dev.firn.planner.type.Settings;
 import java.util.List;
 
 /**
@@ -57,11 +55,9 @@ record ClockedSource(Workspace workspace, Clocking clocking, ScanSource stored) 
         List<Column> columns = Lists.zip(
                 wanted.columns(), wanted.fields(), (column, field) -> fields.contains(field) ? column.copy() : column);
         Plan.Scan scan = Clocking.withOperands(new Plan.Scan(wanted.source(), columns, wanted.fields()), formulas);
-        return new Reading(scan, Lists.zip(fields, formulas, (field, formula) -> {
+        return new Reading(scan, Lists.map(fields, field -> {
             Column column = wanted.column(field);
-            // The column may have been widened since.
-            Expr value = Casts.explicit(Settings.DEFAULT, formula.over(scan::column), column.type());
-            Expr now = Exprs.at(value, Micros.toInstant(clocking.instant()));
+            Expr now = Exprs.at(clocking.value(field, column.type(), scan), Micros.toInstant(clocking.instant()));
             return new Assignment(column, Logic.CASE.of(scan.column(ClockedColumns.MARK), now, scan.column(field)));
         }));
     }

@@ -22,10 +22,10 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
-import dev.firn.planner.rewrite.ColumnPruning;
 import dev.firn.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
 
 /** What happened to a table between two versions: from the batches that were pushed, and for the rest from the table. */
@@ -103,33 +103,35 @@ public final class TableChange {
 
     /** How many rows the change of some fields has, with those that cancel. */
     public long size(List<Integer> fields) {
-        return movesClock(fields) ? before().rows() + store.rows(version).rows() : inserted() + deleted();
+        return size(movesClock(fields));
     }
 
     /** The same for the fields that a query uses. */
     public long sizeFor(Plan query) {
-        return !hasFormulas()
-                ? inserted() + deleted()
-                : size(Lists.flatMap(
-                        Plans.scans(ColumnPruning.keep(query, query.columns())),
-                        scan -> scan.source() instanceof Source.Table table
-                                        && table.id().equals(version.table())
-                                ? scan.fields()
-                                : List.of()));
+        return size(movesClock(number -> store.image(version).readsClock(number, query)));
+    }
+
+    private long size(boolean whole) {
+        return whole ? before().rows() + store.rows(version).rows() : inserted() + deleted();
+    }
+
+    /** Whether some of the fields read the clock, and so may have changed in rows that were not written. */
+    private boolean movesClock(List<Integer> fields) {
+        return movesClock(number -> clocking(number).computesAny(fields));
+    }
+
+    private boolean movesClock(LongPredicate isRead) {
+        return hasFormulas()
+                && !clocking(after).equals(clocking(version.number()))
+                && (isRead.test(version.number()) || isRead.test(after));
     }
 
     private boolean hasFormulas() {
         return after != version.number() && !store.image(version).log().formulas().isEmpty();
     }
 
-    /** Whether some of the fields read the clock, and so may have changed in rows that were not written. */
-    private boolean movesClock(List<Integer> fields) {
-        if (!hasFormulas()) {
-            return false;
-        }
-        Clocking first = before().clocking();
-        Clocking last = store.rows(version).clocking();
-        return (first.computesAny(fields) || last.computesAny(fields)) && !first.equals(last);
+    private Clocking clocking(long number) {
+        return store.image(version).clocking(number);
     }
 
     private RowSet before() {
@@ -141,7 +143,7 @@ public final class TableChange {
         if (movesClock(scan.fields())) {
             return signed(workspace, scan, weight, counter, List.of(store.rows(version)), List.of(before()));
         }
-        Clocking clocking = hasFormulas() ? store.rows(version).clocking() : Clocking.NONE;
+        Clocking clocking = hasFormulas() ? clocking(version.number()) : Clocking.NONE;
         UnaryOperator<List<RowSet>> clocked = sets -> Lists.map(sets, rows -> rows.with(clocking));
         return signed(workspace, scan, weight, counter, clocked.apply(added), clocked.apply(removed));
     }

@@ -24,12 +24,31 @@ public record RefreshMemory(
     /** Of rows that were taken over from another table, without hidden state. */
     public static final RefreshMemory CLONED = new RefreshMemory("cloned", Width.NARROW, RefreshCosts.UNKNOWN);
 
+    private static final String SEPARATOR = "~";
+
     public RefreshMemory(String fingerprint, Width width, RefreshCosts costs) {
         this(fingerprint, width, costs, null, null, null);
     }
 
     public RefreshMemory under(String condition) {
         return new RefreshMemory(fingerprint, width, costs, condition, outline, stateUse);
+    }
+
+    /** For rows that were built by a plan with an input's formulas in it, and not by the definition's own. */
+    public static String fingerprint(String definition, String plan) {
+        return definition + SEPARATOR + plan;
+    }
+
+    public String definitionFingerprint() {
+        return definitionOf(fingerprint);
+    }
+
+    public static String definitionOf(String fingerprint) {
+        return fingerprint.split(SEPARATOR, 2)[0];
+    }
+
+    public String planFingerprint() {
+        return fingerprint.substring(fingerprint.indexOf(SEPARATOR) + 1);
     }
 
     public boolean isCloned() {

@@ -30,7 +30,7 @@ import java.util.OptionalInt;
  */
 public record ClockedColumns(
         Plan stored, Map<Column, Expr> values, Map<Column, Formula> formulas, Map<Column, Integer> hiddenFields) {
-    /** The field that is true in the rows whose columns follow the clock. In frozen rows, for example, they do not. */
+    /** The field that is true in the rows whose columns follow the clock. It is NULL in others, such as frozen ones. */
     public static final int MARK = 500_000;
 
     private static final int MOST_OPERANDS = 512;
@@ -113,7 +113,7 @@ public record ClockedColumns(
                         OptionalInt.empty(),
                         canFail()
                                 ? "Always: some value could make one fail, so each refresh tests every row"
-                                : "A consumer or a stream reads one, and so gets every row at each refresh",
+                                : "A stream reads one, or a consumer filters, joins or groups by one: each gets every row",
                         JavaForms.missing(completed(new Plan.Values(hidden(), List.of())))))
                 .filter(line -> any());
     }

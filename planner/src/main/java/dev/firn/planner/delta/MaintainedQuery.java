@@ -128,7 +128,12 @@ public final class MaintainedQuery {
     }
 
     public boolean readsClock() {
-        return clock.any() || clocked.any();
+        return rulesReadClock() || clocked.any();
+    }
+
+    /** Whether it does anywhere but in its {@link #clocked} columns. */
+    public boolean rulesReadClock() {
+        return clock.any();
     }
 
     /** Whether the instant of a refresh shows in its rows. */
