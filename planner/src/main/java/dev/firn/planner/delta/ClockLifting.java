@@ -29,8 +29,8 @@ import java.util.function.Predicate;
  * the values that it is computed from instead. Where an operator needs the column itself, it is computed there after all.
  */
 final class ClockLifting {
-    /** Substitution can double an expression at each projection, and a formula travels with every commit. */
-    private static final int MOST_NODES = 2000;
+    /** Substitution can double an expression at each projection, and stored CBOR nests only 1,000 deep. */
+    private static final int MOST_NODES = 450;
 
     /** Rows that lack some columns, and the expression for each of those over the rows. */
     record Lifted(Plan rows, Map<Column, Expr> missing) {

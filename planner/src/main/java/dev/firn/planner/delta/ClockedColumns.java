@@ -48,7 +48,7 @@ public record ClockedColumns(
                 || Plans.allExpressions(plan).stream().anyMatch(Exprs::hasSubquery)) {
             return none(plan);
         }
-        ClockLifting.Lifted lifted = ClockLifting.lift(Plans.select(plan, plan.columns()));
+        ClockLifting.Lifted lifted = ClockLifting.lift(plan);
         Map<Column, Expr> missing = lifted.only(Lists.filter(plan.columns(), lifted.missing()::containsKey));
         Assignment mark = Assignment.fresh("clocked", Expr.TRUE);
         List<Column> read = Exprs.columns(missing.values());
