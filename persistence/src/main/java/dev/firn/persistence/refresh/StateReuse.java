@@ -2,6 +2,7 @@ package dev.firn.persistence.refresh;
 
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.manifest.RowSet;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.work.RefreshJob;
@@ -53,8 +54,11 @@ final class StateReuse {
         return now.continues(
                 before,
                 bound.query(),
-                (table, field) -> store.rows(job.input(table).before()).slices().stream()
-                        .allMatch(slice -> slice.fragment().isAllNull(field)));
+                (table, field) -> {
+                    RowSet rows = store.rows(job.input(table).before());
+                    return !rows.clocking().computesAny(List.of(field))
+                            && rows.slices().stream().allMatch(slice -> slice.fragment().isAllNull(field));
+                });
     }
 
     /** Whether the query run without hidden state stores its rows' keys as its rules do, so that either can follow the other. */

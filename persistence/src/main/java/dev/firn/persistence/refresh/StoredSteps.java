@@ -163,7 +163,12 @@ final class StoredSteps implements Steps {
 
     /** Splits a large plan into key ranges. One that is not maintained may be non-deterministic, so it stays whole. */
     List<Plan> ranges(Plan rows) {
-        return bound.isMaintained()
+        // The files' ranges say nothing of a field that is computed on reading.
+        boolean computed = Plans.scans(rows).stream()
+                .anyMatch(scan -> Optional.ofNullable(inputRows.get(scan.source()))
+                        .filter(input -> input.clocking().computesAny(scan.fields()))
+                        .isPresent());
+        return bound.isMaintained() && !computed
                 ? new KeyRangeSplit(Maps.transformValues(inputRows, RowSet::slices), store.tuning()).of(rows)
                 : List.of(rows);
     }
