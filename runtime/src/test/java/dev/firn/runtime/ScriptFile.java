@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -52,8 +53,15 @@ public final class ScriptFile {
 
     /** Runs every statement, and then fails with all that went wrong. */
     public static void run(Path file, Connection connection, Consumer<Duration> pass) throws IOException {
+        run(file, connection, pass, Map.of());
+    }
+
+    /** The same for a script that must not be edited, with other lines in place of some of its checks. */
+    public static void run(Path file, Connection connection, Consumer<Duration> pass, Map<String, String> amended)
+            throws IOException {
         List<String> complaints = new ArrayList<>();
         for (Step step : steps(file)) {
+            step.checks().replaceAll(check -> amended.getOrDefault(check, check));
             try {
                 if (step.marked("...").isEmpty()) {
                     check(connection, step);

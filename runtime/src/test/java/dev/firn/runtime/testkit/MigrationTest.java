@@ -34,7 +34,6 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.Appender;
-import dev.firn.runtime.ScriptFile;
 import dev.firn.runtime.node.DataCheck;
 import dev.firn.runtime.node.DataFolder;
 import java.io.IOException;
@@ -204,7 +203,7 @@ class MigrationTest {
             assertThat(new DataCheck(migrated, () -> 0).run().damage()).isEmpty();
         }
         try (FirnTestKit kit = open(folder)) {
-            ScriptFile.run(release.resolve("read.sql"), kit.connection(), kit::skip);
+            ReleasedDataTest.read(release, kit);
             if (release.equals(HISTORY)) {
                 try (Appender appender = kit.connection().appender("keyed")) {
                     assertThat(appender.lastSequence("meter")).hasValue(41);

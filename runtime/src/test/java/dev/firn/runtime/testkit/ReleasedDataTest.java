@@ -53,6 +53,9 @@ class ReleasedDataTest {
     static final Path RELEASES = Path.of("src/test/released");
     private static final Instant WRITTEN = Instant.parse("2030-01-01T00:00:00Z");
     static final Instant READ = WRITTEN.plus(Duration.ofMinutes(20));
+    /** The tables that rebuild once after the upgrade, as the changelog says. This one's MEDIAN has other hidden state now. */
+    private static final Map<String, String> REBUILT = Map.of("= BY_HOLDER | INCREMENTAL", "= BY_HOLDER | REINITIALIZE");
+
     private static final Set<String> NOT_KEPT = Set.of("local", "lock");
 
     static final NodeConfig CONFIG =
@@ -72,7 +75,7 @@ class ReleasedDataTest {
     void opensWholeAndGoesOnIncrementally(Path release) throws IOException {
         Path data = unpack(release);
         try (FirnTestKit kit = new FirnTestKit(data, CONFIG, READ)) {
-            ScriptFile.run(release.resolve("read.sql"), kit.connection(), kit::skip);
+            read(release, kit);
 
             for (Result.Row table :
                     kit.connection().execute("SHOW DYNAMIC TABLES").rows()) {
@@ -191,6 +194,10 @@ class ReleasedDataTest {
                 copy(data, zip.getPath("/"));
             }
         }
+    }
+
+    static void read(Path release, FirnTestKit kit) throws IOException {
+        ScriptFile.run(release.resolve("read.sql"), kit.connection(), kit::skip, REBUILT);
     }
 
     private Path unpack(Path release) throws IOException {
