@@ -13,7 +13,6 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
-import dev.firn.runtime.Description;
 import java.util.List;
 import java.util.Optional;
 

@@ -22,7 +22,6 @@ import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.vector.JavaForm;
-import dev.firn.runtime.Description;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

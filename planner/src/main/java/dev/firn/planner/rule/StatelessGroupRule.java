@@ -11,7 +11,6 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.runtime.Description;
 import java.util.List;
 import java.util.Optional;
 

@@ -15,7 +15,6 @@ import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.TemporaryTable;
-import dev.firn.runtime.Description;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
