@@ -90,16 +90,21 @@ public final class RecursionRule extends Rule {
                 refresh.steps().read(new Plan.Aggregate(seeds, List.of(rounds.round(), rounds.weight()), List.of()));
         // Rows of one weight cannot cancel, so those of all rounds move on together.
         boolean mixed = Lists.distinct(Lists.map(kinds, kind -> whole(kind, 1))).size() > 1;
-        NavigableMap<Long, Plan> due = new TreeMap<>(mixed ? Map.of() : Map.of(0L, seeds));
-        for (long round : Lists.map(mixed ? kinds : List.of(), kind -> whole(kind, 0))) {
-            due.put(round, new Plan.Filter(seeds, Logic.EQUAL.of(rounds.round(), Expr.Literal.count(round))));
+        NavigableMap<Long, Plan> due = new TreeMap<>();
+        if (mixed) {
+            for (long round : Lists.map(kinds, kind -> whole(kind, 0))) {
+                due.put(round, new Plan.Filter(seeds, Logic.EQUAL.of(rounds.round(), Expr.Literal.count(round))));
+            }
+        } else {
+            due.put(0L, seeds);
         }
         int left = refresh.isLarge(step) ? MOST_ROUNDS_IF_LARGE : MOST_ROUNDS;
         List<Plan> changed = new ArrayList<>();
         while (!due.isEmpty()) {
-            if (due.size() > left--) {
+            if (due.size() > left) {
                 return table.replace(refresh, table.touched(refresh, Restriction.NONE), afresh(refresh, this));
             }
+            left--;
             Map.Entry<Long, Plan> round = requireNonNull(due.pollFirstEntry());
             Plan rows = Plans.select(round.getValue(), rounds.columns());
             TemporaryTable found = refresh.steps().fill(mixed ? rounds.netted(rows) : rounds.numbered(rows));
