@@ -58,7 +58,7 @@ public record ExactSum(int factors) implements Aggregation {
         String hold(List<String> values) {
             return Lists.join(
                     " AND ",
-                    values,
+                    Lists.distinct(values),
                     value -> "abs(%1$s) < %2$s AND (abs(%1$s) >= %3$s OR %1$s = 0)"
                             .formatted(value, power(until), power(from + FixedPoint.FRACTION_BITS)));
         }
@@ -107,14 +107,16 @@ public record ExactSum(int factors) implements Aggregation {
 
     /** What a row adds to the count of each unit. */
     private Map<String, String> addends(List<String> values, String weight, Width width) {
-        List<String> signed = Lists.generate(factors, i -> i == 0 ? values.get(0) + " * " + weight : values.get(i));
+        List<String> signed = new ArrayList<>(values);
+        signed.set(0, values.get(0) + " * " + weight);
         String everyday = EVERYDAY.hold(values);
         Map<String, String> addends = new LinkedHashMap<>();
 
         // DuckDB computes the struct once for all its members.
         int top = factors * EVERYDAY.until - LIMB_BITS;
-        String limbs = withPieces(
-                Lists.map(signed, value -> "CASE WHEN " + everyday + " THEN " + value + " END"), -top, this::limbs);
+        List<String> masked = new ArrayList<>(signed);
+        masked.set(0, "CASE WHEN " + everyday + " THEN " + signed.get(0) + " END");
+        String limbs = withPieces(masked, -top, pieces -> limbs(pieces, List.of()));
         for (int limb = 0; limb < 2 * factors; limb++) {
             addends.put(Integer.toString(top - limb * LIMB_BITS), "struct_extract(" + limbs + ", 'l" + limb + "')");
         }
@@ -163,17 +165,25 @@ public record ExactSum(int factors) implements Aggregation {
                         body.apply(List.of("p", "e"))));
     }
 
-    /** A struct of the pieces' whole parts, and then of each further limb of their fractions. */
-    private String limbs(List<String> pieces) {
-        List<String> members = Lists.generate(
-                2 * factors, limb -> "'l" + limb + "': " + Lists.join(" + ", pieces, piece -> limb(piece, limb)));
-        return "{" + String.join(", ", members) + "}";
+    /** A struct of the limbs so far and the rest: the whole numbers nearest to the pieces, then to what those leave over. */
+    private String limbs(List<String> pieces, List<String> members) {
+        int limb = members.size();
+        List<String> wholes = Lists.map(pieces, piece -> "CAST(" + piece + " AS BIGINT)");
+        if (limb == 2 * factors - 1) {
+            return "{" + String.join(", ", Lists.plus(members, member(limb, wholes))) + "}";
+        }
+        List<String> names = Lists.generate(pieces.size(), i -> "whole" + limb + i);
+        List<String> rests = Lists.generate(pieces.size(), i -> "rest" + limb + i);
+        List<String> scaled = Lists.zip(pieces, names, (piece, whole) -> "(" + piece + " - " + whole + ") * " + power(LIMB_BITS));
+        String further = limbs(rests, Lists.plus(members, member(limb, names)));
+        return let(
+                String.join(", ", names),
+                String.join(", ", wholes),
+                let(String.join(", ", rests), String.join(", ", scaled), further));
     }
 
-    private static String limb(String piece, int limb) {
-        String scaled = piece + " * " + power((limb - 1) * LIMB_BITS);
-        return "CAST(trunc(" + (limb == 0 ? piece : "(" + scaled + " - trunc(" + scaled + ")) * " + power(LIMB_BITS))
-                + ") AS BIGINT)";
+    private static String member(int limb, List<String> wholes) {
+        return "'l" + limb + "': " + String.join(" + ", wholes);
     }
 
     private static String let(String names, String values, String body) {

@@ -1,9 +1,7 @@
 package dev.firn.planner.function.aggregate;
 
 import com.google.common.base.Splitter;
-import com.google.common.math.BigIntegerMath;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.util.StringJoiner;
 
 /**
@@ -120,8 +118,11 @@ record FixedPoint(BigInteger units, int exponent, long positiveInfinities, long 
             return (positiveInfinities == 0 ? 0 : Double.POSITIVE_INFINITY)
                     + (negativeInfinities == 0 ? 0 : Double.NEGATIVE_INFINITY);
         }
-        int dropped = Math.max(0, Math.max(units.abs().bitLength() - FRACTION_BITS - 1, LEAST_EXPONENT - exponent));
-        BigInteger kept = BigIntegerMath.divide(units, BigInteger.ONE.shiftLeft(dropped), RoundingMode.HALF_EVEN);
-        return Math.scalb(kept.doubleValue(), exponent + dropped);
+        BigInteger size = units.abs();
+        int dropped = Math.max(0, Math.max(size.bitLength() - FRACTION_BITS - 1, LEAST_EXPONENT - exponent));
+        long kept = size.shiftRight(dropped).longValue();
+        // A tie goes to the even neighbour.
+        boolean up = dropped > 0 && size.testBit(dropped - 1) && (kept % 2 == 1 || size.getLowestSetBit() < dropped - 1);
+        return Math.scalb((double) (signum() * (up ? kept + 1 : kept)), exponent + dropped);
     }
 }

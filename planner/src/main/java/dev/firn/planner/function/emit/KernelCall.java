@@ -1,5 +1,6 @@
 package dev.firn.planner.function.emit;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.base.Splitter;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -75,6 +76,10 @@ public final class KernelCall {
         Object value = kernel.apply(new Inputs(values, types, result, settings));
         if (!withNanos && result.holdsTimeOfDay() && Nanos.of(value) != 0) {
             throw new Nanos.Needed();
+        }
+        if (value instanceof Double real && Double.isFinite(real)) {
+            // DuckDB reads any notation, and this one is the quickest to write.
+            return NumberOutput.toString(real + 0, true);
         }
         return value == null ? null : KernelEncoding.write(value, result);
     }
