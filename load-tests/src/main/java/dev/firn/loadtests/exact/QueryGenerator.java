@@ -66,7 +66,7 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             + "|x.v {cmp} " + SCALAR + "»";
 
     private static final String WALK =
-            "WITH RECURSIVE w (k, v, s, d) AS (SELECT x.k, x.v, x.s, 0 FROM $0 x «|WHERE {test:x}» UNION ALL ";
+            "WITH RECURSIVE walk (k, v, s, d) AS (SELECT x.k, x.v, x.s, 0 FROM $0 x «|WHERE {test:x}» UNION ALL ";
 
     private static final List<String> UNARY = List.of(
             "SELECT x.k, x.v, x.s FROM $0 x WHERE {test:x}",
@@ -120,11 +120,11 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             "SELECT x.k, x.v, x.s FROM $0 x WHERE «|NOT »EXISTS (SELECT 1 FROM $1 y WHERE «|y.k = x.k AND» «y.v BETWEEN x.v - 2 AND x.v - 1|x.v BETWEEN y.k AND y.v»)",
             "[[SELECT x.k, y.v, x.s FROM $0 x ASOF JOIN $1 y MATCH_CONDITION (x.v >= y.v) ON x.k = y.k~~SELECT x.k, (SELECT MAX(y.v) FROM $1 y WHERE y.k = x.k AND x.v >= y.v) AS v, x.s FROM $0 x]]",
             "[[SELECT x.k, y.v, x.s FROM $0 x ASOF JOIN $1 y MATCH_CONDITION (x.v < y.v)~~SELECT x.k, (SELECT MIN(y.v) FROM $1 y WHERE x.v < y.v) AS v, x.s FROM $0 x]]",
-            WALK + "SELECT " + PAIR + ", x.d + 1 FROM w x «||LEFT» JOIN $1 y ON {on} WHERE x.d < «1|2») SELECT k, «v|d» AS v, s FROM w",
-            WALK + "SELECT x.k, «x.v + 1|" + SCALAR + "», x.s, x.d + 1 FROM w x WHERE x.d < 2 «|AND " + PREDICATE + "») SELECT k, v, s FROM w",
-            WALK + "SELECT y.k, y.v, «x.s|y.s», x.d + 1 FROM $1 y JOIN w x ON y.v = x.k AND y.k > x.k) SELECT k, «v|d» AS v, s FROM w",
-            "WITH RECURSIVE w (k, v, s) AS (SELECT COUNT(*) % 3, MIN(x.v), MAX(x.s) FROM $0 x UNION ALL SELECT x.k + 1, x.v, x.s FROM w x"
-                    + " WHERE x.k < 6 AND x.k < (SELECT MAX(y.v) FROM $1 y)) SELECT k, v, s FROM w",
+            WALK + "SELECT " + PAIR + ", x.d + 1 FROM walk x «||LEFT» JOIN $1 y ON {on} WHERE x.d < «1|2») SELECT k, «v|d» AS v, s FROM walk",
+            WALK + "SELECT x.k, «x.v + 1|" + SCALAR + "», x.s, x.d + 1 FROM walk x WHERE x.d < 2 «|AND " + PREDICATE + "») SELECT k, v, s FROM walk",
+            WALK + "SELECT y.k, y.v, «x.s|y.s», x.d + 1 FROM $1 y JOIN walk x ON y.v = x.k AND y.k > x.k) SELECT k, «v|d» AS v, s FROM walk",
+            "WITH RECURSIVE walk (k, v, s) AS (SELECT COUNT(*) % 3, MIN(x.v), MAX(x.s) FROM $0 x UNION ALL SELECT x.k + 1, x.v, x.s FROM walk x"
+                    + " WHERE x.k < 6 AND x.k < (SELECT MAX(y.v) FROM $1 y)) SELECT k, v, s FROM walk",
             "[[SELECT x.k, y.v, x.s FROM $0 x, LATERAL (SELECT SUM(z.v) AS v FROM $1 z WHERE z.k <= x.k) y~~SELECT x.k, (SELECT SUM(z.v) FROM $1 z WHERE z.k <= x.k) AS v, x.s FROM $0 x]]");
 
     private static final String SECOND = "DATEADD(second, x.v, '" + Scenario.START + "'::";
