@@ -31,7 +31,7 @@ class PointLookupTest {
             assertThat(scanned(sql, byCode, "1")).isLessThan(whole / 20);
 
             sql.execute("ALTER TABLE parcels CLUSTER BY (depot)");
-            
+
             // The rows have new positions, so the index is built afresh.
             await().atMost(Duration.ofSeconds(60)).until(() -> scanned(sql, byCode, "1") < whole / 20);
             assertThat(sql.execute("SELECT * FROM moves UNION ALL SELECT * FROM arrivals")
@@ -59,7 +59,8 @@ class PointLookupTest {
             await().atMost(Duration.ofSeconds(60))
                     .until(() -> sql.execute(listing).text().equals(List.of(List.of("CODE", "READY", "368640"))));
 
-            sql.executeScript("INSERT INTO scans VALUES (5, 50), (90001, 60), (360000, 70); ALTER DYNAMIC TABLE seen REFRESH");
+            sql.executeScript(
+                    "INSERT INTO scans VALUES (5, 50), (90001, 60), (360000, 70); ALTER DYNAMIC TABLE seen REFRESH");
             assertThat(sql.execute("""
                             SELECT indexes[0]:lookups, indexes[0]:rowsFound, rows_read < 20
                             FROM TABLE(information_schema.dynamic_table_refresh_history(NAME => CURRENT_SCHEMA() || '.seen'))

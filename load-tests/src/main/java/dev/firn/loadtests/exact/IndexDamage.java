@@ -42,7 +42,7 @@ final class IndexDamage {
             Files.write(file, Arrays.copyOf(bytes, dice.below(bytes.length)));
         } else {
             int place = dice.below(bytes.length);
-            bytes[place] = (byte) (bytes[place] ^ 1 << dice.below(8));
+            bytes[place] = (byte) (bytes[place] ^ (1 << dice.below(8)));
             Files.write(file, bytes);
         }
     }

@@ -29,7 +29,8 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             + "|[[PERCENTILE_DISC(0.25) WITHIN GROUP (ORDER BY x.v)~~(" + SORTED + "((COUNT(x.v) - 1) / 4))]]"
             + "|[[PERCENTILE_DISC(0.75) WITHIN GROUP (ORDER BY x.v DESC)~~(" + SORTED + "(COUNT(x.v) / 4))]]"
             + "|[[CAST(PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY x.v) * 4 AS INTEGER)~~((" + SORTED
-            + "((COUNT(x.v) - 1) / 4)) * (4 - (COUNT(x.v) - 1) % 4) + (" + SORTED + "((COUNT(x.v) + 2) / 4)) * ((COUNT(x.v) - 1) % 4))]]"
+            + "((COUNT(x.v) - 1) / 4)) * (4 - (COUNT(x.v) - 1) % 4) + (" + SORTED
+            + "((COUNT(x.v) + 2) / 4)) * ((COUNT(x.v) - 1) % 4))]]"
             + "|[[MIN_BY(x.v, x.s)~~(JSON_GROUP_ARRAY(x.v ORDER BY x.s, x.v NULLS LAST) FILTER (WHERE x.s IS NOT NULL) ->> 0)]]"
             + "|[[MAX_BY(x.v, x.s)~~(JSON_GROUP_ARRAY(x.v ORDER BY x.s DESC, x.v DESC NULLS FIRST) FILTER (WHERE x.s IS NOT NULL) ->> 0)]]"
             + "|[[MAX_BY(x.k, x.s)~~(JSON_GROUP_ARRAY(x.k ORDER BY x.s DESC, x.k DESC NULLS FIRST) FILTER (WHERE x.s IS NOT NULL) ->> 0)]]»";
@@ -48,7 +49,8 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             + "|«LAG(x.v)|LEAD(x.v, 2, 0)|NTILE(2)» OVER (" + PARTITION + " ORDER BY " + TOTAL + ")"
             + "|«SUM|MIN|COUNT»(x.v) OVER (" + PARTITION
             + " «|ORDER BY x.v {dir}|ORDER BY x.v NULLS LAST RANGE BETWEEN 2 PRECEDING AND CURRENT ROW»)"
-            + "|«LAG(x.v, 2)|LEAD(x.v)|LAG(x.v, 1, x.k)|SUM(x.v)|MIN(x.v)|COUNT(*)» OVER (" + PARTITION + " ORDER BY " + TOTAL + ")"
+            + "|«LAG(x.v, 2)|LEAD(x.v)|LAG(x.v, 1, x.k)|SUM(x.v)|MIN(x.v)|COUNT(*)» OVER (" + PARTITION + " ORDER BY "
+            + TOTAL + ")"
             + "|«SUM(x.v)|COUNT(x.v)|MIN(x.v)» OVER (" + PARTITION + " ORDER BY " + TOTAL
             + " ROWS BETWEEN «UNBOUNDED PRECEDING AND 1 PRECEDING|3 PRECEDING AND 1 PRECEDING|1 FOLLOWING AND 2 FOLLOWING»)"
             + "|«SUM|MAX|COUNT»(x.k) OVER (" + PARTITION
@@ -77,7 +79,8 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             "SELECT {int:x} AS k, " + ADDITIVE + " AS v, x.s FROM $0 x GROUP BY 1, 3",
             "SELECT " + ADDITIVE + " AS k, " + ADDITIVE + " AS v, «MAX(x.s)|'a'» AS s FROM $0 x",
             "SELECT x.k, " + HOLISTIC + " AS v, «MIN(x.s)|" + LISTED + "» AS s FROM $0 x GROUP BY x.k",
-            "SELECT x.k, " + STATISTIC + " «|+ COALESCE(" + ADDITIVE + ", 0)» AS v, «'a'|MIN(x.s)» AS s FROM $0 x GROUP BY x.k",
+            "SELECT x.k, " + STATISTIC + " «|+ COALESCE(" + ADDITIVE
+                    + ", 0)» AS v, «'a'|MIN(x.s)» AS s FROM $0 x GROUP BY x.k",
             "SELECT " + STATISTIC + " AS k, «" + STATISTIC + "|" + ADDITIVE + "» AS v, 'a' AS s FROM $0 x",
             "SELECT COUNT(*) AS k, " + HOLISTIC + " AS v, " + LISTED + " AS s FROM $0 x",
             "[[SELECT x.k, SUM(x.v) AS v, x.s FROM $0 x GROUP BY ROLLUP (x.k, x.s)~~SELECT k, SUM(v) AS v, s FROM $0 GROUP BY k, s"
@@ -116,13 +119,17 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             "SELECT x.k, x.v, x.s FROM $0 x WHERE x.v «|NOT »IN («SELECT MAX(y.v) FROM $1 y WHERE {on} GROUP BY y.s|SELECT y.v FROM $1 y WHERE {on} UNION SELECT x.k»)",
             "SELECT " + PAIR
                     + " FROM $0 x «LEFT|FULL|» JOIN $1 y ON x.k = y.k AND y.v IN (SELECT z.v FROM $0 z «|WHERE z.s = x.s»)",
-            "SELECT " + PAIR + " FROM $0 x «|LEFT|FULL» JOIN $1 y ON «|x.s = y.s AND» «x.v BETWEEN y.k AND y.v|y.v BETWEEN x.v - 1 AND x.v + 1|x.v > y.k AND x.v < y.k + 20»",
+            "SELECT " + PAIR
+                    + " FROM $0 x «|LEFT|FULL» JOIN $1 y ON «|x.s = y.s AND» «x.v BETWEEN y.k AND y.v|y.v BETWEEN x.v - 1 AND x.v + 1|x.v > y.k AND x.v < y.k + 20»",
             "SELECT x.k, x.v, x.s FROM $0 x WHERE «|NOT »EXISTS (SELECT 1 FROM $1 y WHERE «|y.k = x.k AND» «y.v BETWEEN x.v - 2 AND x.v - 1|x.v BETWEEN y.k AND y.v»)",
             "[[SELECT x.k, y.v, x.s FROM $0 x ASOF JOIN $1 y MATCH_CONDITION (x.v >= y.v) ON x.k = y.k~~SELECT x.k, (SELECT MAX(y.v) FROM $1 y WHERE y.k = x.k AND x.v >= y.v) AS v, x.s FROM $0 x]]",
             "[[SELECT x.k, y.v, x.s FROM $0 x ASOF JOIN $1 y MATCH_CONDITION (x.v < y.v)~~SELECT x.k, (SELECT MIN(y.v) FROM $1 y WHERE x.v < y.v) AS v, x.s FROM $0 x]]",
-            WALK + "SELECT " + PAIR + ", x.d + 1 FROM walk x «||LEFT» JOIN $1 y ON {on} WHERE x.d < «1|2») SELECT k, «v|d» AS v, s FROM walk",
-            WALK + "SELECT x.k, «x.v + 1|" + SCALAR + "», x.s, x.d + 1 FROM walk x WHERE x.d < 2 «|AND " + PREDICATE + "») SELECT k, v, s FROM walk",
-            WALK + "SELECT y.k, y.v, «x.s|y.s», x.d + 1 FROM $1 y JOIN walk x ON y.v = x.k AND y.k > x.k) SELECT k, «v|d» AS v, s FROM walk",
+            WALK + "SELECT " + PAIR
+                    + ", x.d + 1 FROM walk x «||LEFT» JOIN $1 y ON {on} WHERE x.d < «1|2») SELECT k, «v|d» AS v, s FROM walk",
+            WALK + "SELECT x.k, «x.v + 1|" + SCALAR + "», x.s, x.d + 1 FROM walk x WHERE x.d < 2 «|AND " + PREDICATE
+                    + "») SELECT k, v, s FROM walk",
+            WALK
+                    + "SELECT y.k, y.v, «x.s|y.s», x.d + 1 FROM $1 y JOIN walk x ON y.v = x.k AND y.k > x.k) SELECT k, «v|d» AS v, s FROM walk",
             "WITH RECURSIVE walk (k, v, s) AS (SELECT COUNT(*) % 3, MIN(x.v), MAX(x.s) FROM $0 x UNION ALL SELECT x.k + 1, x.v, x.s FROM walk x"
                     + " WHERE x.k < 6 AND x.k < (SELECT MAX(y.v) FROM $1 y)) SELECT k, v, s FROM walk",
             "[[SELECT x.k, y.v, x.s FROM $0 x, LATERAL (SELECT SUM(z.v) AS v FROM $1 z WHERE z.k <= x.k) y~~SELECT x.k, (SELECT SUM(z.v) FROM $1 z WHERE z.k <= x.k) AS v, x.s FROM $0 x]]");

@@ -65,7 +65,7 @@ public final class ShapeBenchmark extends ComparisonBenchmark {
                 try {
                     measure(firn, shape, all);
                 } catch (FirnException e) {
-                    report.fail("%s: %s", shape, e.getMessage());
+                    report.fail("%s: %s", shape, String.valueOf(e.getMessage()));
                 }
                 all.forEach(tables -> firn.run("DROP DYNAMIC TABLE IF EXISTS " + tables.result(shape)));
             }

@@ -61,8 +61,10 @@ class AggregateCostTest {
     void oneRowCostsLittle(String query) {
         String input = "a" + NAMES.incrementAndGet();
         String table = "t" + NAMES.get();
-        String rows = "SELECT n::INT AS id, (n % 2)::INT AS k, (n % 3)::INT AS tied, NULLIF(n % 10 * n / 7e0, 0)::FLOAT AS x"
-                + " FROM (SELECT SEQ4() * 7919 % " + ROWS + " AS n FROM TABLE(GENERATOR(ROWCOUNT => " + ROWS + ")))";
+        String rows =
+                "SELECT n::INT AS id, (n % 2)::INT AS k, (n % 3)::INT AS tied, NULLIF(n % 10 * n / 7e0, 0)::FLOAT AS x"
+                        + " FROM (SELECT SEQ4() * 7919 % " + ROWS + " AS n FROM TABLE(GENERATOR(ROWCOUNT => " + ROWS
+                        + ")))";
         bench.createTable(input, rows);
         bench.write("INSERT INTO " + input + " " + rows);
         bench.createDynamicTable(table, query.formatted(input), RefreshMode.INCREMENTAL);

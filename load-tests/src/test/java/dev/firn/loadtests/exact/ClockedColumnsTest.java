@@ -13,7 +13,6 @@ import dev.firn.persistence.table.Tuning;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.type.Width;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,9 +71,11 @@ class ClockedColumnsTest {
 
     private void load(int rows) {
         for (String table : List.of("a", "b")) {
-            String sql = "SELECT n::INT AS id, (n % 1000)::INT AS k, (n % 3)::INT AS v, PARSE_JSON('{\"x\":' || n || '}') AS j,"
-                    + " IFF(n = 3, NULL, DATEADD(hour, 7 * n, '2031-01-01'::TIMESTAMP_NTZ)) AS at"
-                    + " FROM (SELECT SEQ4() * 7919 % " + rows + " AS n FROM TABLE(GENERATOR(ROWCOUNT => " + rows + ")))";
+            String sql =
+                    "SELECT n::INT AS id, (n % 1000)::INT AS k, (n % 3)::INT AS v, PARSE_JSON('{\"x\":' || n || '}') AS j,"
+                            + " IFF(n = 3, NULL, DATEADD(hour, 7 * n, '2031-01-01'::TIMESTAMP_NTZ)) AS at"
+                            + " FROM (SELECT SEQ4() * 7919 % " + rows + " AS n FROM TABLE(GENERATOR(ROWCOUNT => " + rows
+                            + ")))";
             bench.createTable(table, sql);
             bench.write("INSERT INTO " + table + " " + sql + (table.equals("b") ? " WHERE n % 2 = 0" : ""));
         }
@@ -88,7 +89,8 @@ class ClockedColumnsTest {
                 "SELECT id, CONVERT_TIMEZONE('Asia/Tokyo', CURRENT_TIMESTAMP()) AS a, TO_CHAR(SYSDATE(), 'HH24') || v AS b FROM a",
                 "SELECT id, CASE WHEN v = 0 THEN 0 WHEN at < CURRENT_TIMESTAMP() - INTERVAL '9 hours' THEN j:x::INT / v END AS a FROM a",
                 "SELECT id, DIV0(v, GREATEST(DATEDIFF(day, at, SYSDATE()), 0)) AS a, NULLIF(CURRENT_DATE - at::DATE, 0) AS b FROM a",
-                "SELECT k, CASE ROUND(DATEDIFF(hour, at, seen) / 24) WHEN 1 THEN 'day' ELSE 'other' END AS a FROM " + SMALL,
+                "SELECT k, CASE ROUND(DATEDIFF(hour, at, seen) / 24) WHEN 1 THEN 'day' ELSE 'other' END AS a FROM "
+                        + SMALL,
                 "SELECT v, SUM(id) AS s, DATEDIFF(minute, MAX(at), CURRENT_TIMESTAMP()) AS a FROM a GROUP BY v",
                 "SELECT v, CURRENT_TIMESTAMP() AS seen, COUNT(*) AS n FROM a GROUP BY ALL",
                 "SELECT COUNT(*) AS n, CURRENT_TIMESTAMP() AS seen FROM a",
@@ -100,7 +102,8 @@ class ClockedColumnsTest {
                         + " UNION ALL SELECT id, DATEADD(hour, v, CURRENT_TIMESTAMP()) FROM a",
                 "SELECT v, CURRENT_TIMESTAMP() AS seen FROM a UNION SELECT k, seen FROM " + SMALL,
                 "WITH n AS (SELECT CURRENT_TIMESTAMP() AS now) SELECT id, now FROM a JOIN n ON a.at < n.now",
-                "SELECT f.value AS x, age FROM (" + STAMPED + "), LATERAL FLATTEN(ARRAY_CONSTRUCT(id, k)) f WHERE age > 0"
+                "SELECT f.value AS x, age FROM (" + STAMPED
+                        + "), LATERAL FLATTEN(ARRAY_CONSTRUCT(id, k)) f WHERE age > 0"
             })
     void everyVersionEqualsTheQueryAndItsChangesFoldToTheNext(String query) {
         load(12);
@@ -128,7 +131,10 @@ class ClockedColumnsTest {
             List<List<@Nullable Object>> changes = bench.changes("t", version - 1, version);
             for (List<@Nullable Object> row : changes) {
                 List<@Nullable Object> values = row.subList(0, row.size() - 1);
-                assertThat(BigDecimal.ONE.equals(row.get(values.size())) ? folded.add(values) : folded.remove(values))
+                assertThat(
+                                String.valueOf(row.get(values.size())).equals("1")
+                                        ? folded.add(values)
+                                        : folded.remove(values))
                         .isTrue();
             }
             assertThat(folded).containsExactlyInAnyOrderElementsOf(rows);
@@ -199,7 +205,8 @@ class ClockedColumnsTest {
             })
     void whatCannotBeLiftedRecomputesAndIsVerifiedAtTheInstantOfThat(String query) {
         load(12);
-        assertThat(bench.createDynamicTable("t", query, RefreshMode.AUTO).reason()).contains("CURRENT_TIMESTAMP");
+        assertThat(bench.createDynamicTable("t", query, RefreshMode.AUTO).reason())
+                .contains("CURRENT_TIMESTAMP");
         assertSame("t", query);
         bench.advance(Duration.ofDays(2));
         assertThat(bench.refresh("t")).isEmpty();

@@ -62,12 +62,14 @@ class ExactAggregatesTest {
             + " PERCENTILE_DISC(1) WITHIN GROUP (ORDER BY y) AS e, MIN_BY(x, n) AS f, MAX_BY(x, n) AS i, MAX_BY(y, n) AS j,"
             + " COUNT(DISTINCT y) AS k FROM a %s";
 
-    private record Row(int id, int group, @Nullable Double x, @Nullable Double y) {}
+    private record Row(
+            int id, int group, @Nullable Double x, @Nullable Double y) {}
 
     @TempDir
     Path folder;
 
-    private final long seed = Long.getLong("firn.seed", ThreadLocalRandom.current().nextLong());
+    private final long seed =
+            Long.getLong("firn.seed", ThreadLocalRandom.current().nextLong());
     private final Random random = new Random(seed);
     private final List<Row> rows = new ArrayList<>();
     private int ids;
@@ -79,15 +81,18 @@ class ExactAggregatesTest {
                 "kept", FLOATS.formatted(""),
                 "regrouped", FLOATS.formatted(", LISTAGG(id) AS ids"),
                 "whole", FLOATS.formatted(""));
-        run(inlineRows, queries, (bench, table) -> assertThat(
-                        bench.rows("SELECT total, once, spread, joint FROM " + table + " ORDER BY g"))
-                .as("%s with -Dfirn.seed=%d", table, seed)
-                .isEqualTo(rows.stream()
-                        .collect(Collectors.groupingBy(Row::group, TreeMap::new, Collectors.toList()))
-                        .values()
-                        .stream()
-                        .map(ExactAggregatesTest::expected)
-                        .toList()));
+        run(
+                inlineRows,
+                queries,
+                (bench, table) -> assertThat(
+                                bench.rows("SELECT total, once, spread, joint FROM " + table + " ORDER BY g"))
+                        .as("%s with -Dfirn.seed=%d", table, seed)
+                        .isEqualTo(rows.stream()
+                                .collect(Collectors.groupingBy(Row::group, TreeMap::new, Collectors.toList()))
+                                .values()
+                                .stream()
+                                .map(ExactAggregatesTest::expected)
+                                .toList()));
     }
 
     @ParameterizedTest
@@ -97,25 +102,32 @@ class ExactAggregatesTest {
                 "grouped", ORDERED.formatted("g % 3 AS g,", "GROUP BY 1"),
                 "overall", ORDERED.formatted("", ""),
                 "pairs", "SELECT id % 40 AS g, MEDIAN(n) AS m, MIN(x) AS lo, MAX(x) AS hi FROM a GROUP BY 1");
-        run(inlineRows, queries, (bench, table) -> assertThat(bench.rows("SELECT * FROM " + table))
-                .as("%s with -Dfirn.seed=%d", table, seed)
-                .containsExactlyInAnyOrderElementsOf(bench.rows(requireNonNull(queries.get(table)))));
+        run(
+                inlineRows,
+                queries,
+                (bench, table) -> assertThat(bench.rows("SELECT * FROM " + table))
+                        .as("%s with -Dfirn.seed=%d", table, seed)
+                        .containsExactlyInAnyOrderElementsOf(bench.rows(requireNonNull(queries.get(table)))));
     }
 
     @Test
     void regressionsAgreeWithTheQuery() {
-        String query = "SELECT g, CORR(y, x) AS a, COVAR_SAMP(y, x) AS b, REGR_SLOPE(y, x) AS c, REGR_INTERCEPT(y, x) AS d,"
-                + " REGR_R2(y, x) AS e, REGR_AVGX(y, x) AS f, REGR_AVGY(y, x) AS h, REGR_SXX(y, x) AS i, REGR_SYY(y, x) AS j,"
-                + " REGR_SXY(y, x) AS k, VAR_POP(x) AS l, STDDEV(x) AS m, AVG(x) AS n FROM a GROUP BY g";
+        String query =
+                "SELECT g, CORR(y, x) AS a, COVAR_SAMP(y, x) AS b, REGR_SLOPE(y, x) AS c, REGR_INTERCEPT(y, x) AS d,"
+                        + " REGR_R2(y, x) AS e, REGR_AVGX(y, x) AS f, REGR_AVGY(y, x) AS h, REGR_SXX(y, x) AS i, REGR_SYY(y, x) AS j,"
+                        + " REGR_SXY(y, x) AS k, VAR_POP(x) AS l, STDDEV(x) AS m, AVG(x) AS n FROM a GROUP BY g";
         withBench(32_768, bench -> {
             bench.createDynamicTable("t", query, RefreshMode.INCREMENTAL);
-            bench.write("INSERT INTO a (g, x, y) SELECT column1, column2::FLOAT, column3::FLOAT FROM VALUES"
-                    + " (1, '1', '9'), (1, '2', '4'), (1, '7', '-3'), (1, '5', NULL), (1, NULL, '1'), (2, '1', '3'), (2, '2', '3'),"
-                    + " (3, '3', '1'), (3, '3', '2'), (4, '1', '1'), (5, 'inf', '1'), (5, '1', '2'), (6, '1', NULL), (7, 'NaN', '1')");
+            bench.write(
+                    "INSERT INTO a (g, x, y) SELECT column1, column2::FLOAT, column3::FLOAT FROM VALUES"
+                            + " (1, '1', '9'), (1, '2', '4'), (1, '7', '-3'), (1, '5', NULL), (1, NULL, '1'), (2, '1', '3'), (2, '2', '3'),"
+                            + " (3, '3', '1'), (3, '3', '2'), (4, '1', '1'), (5, 'inf', '1'), (5, '1', '2'), (6, '1', NULL), (7, 'NaN', '1')");
             bench.refresh("t");
             assertThat(bench.rows("SELECT * FROM t ORDER BY g"))
                     .usingRecursiveComparison()
-                    .withEqualsForType((a, b) -> Objects.equals(a, b) || (a != null && b != null && Math.abs(a - b) < 1e-12), Double.class)
+                    .withEqualsForType(
+                            (a, b) -> Objects.equals(a, b) || (a != null && b != null && Math.abs(a - b) < 1e-12),
+                            Double.class)
                     .isEqualTo(bench.rows(query + " ORDER BY g"));
         });
     }
@@ -123,8 +135,8 @@ class ExactAggregatesTest {
     private void run(int inlineRows, Map<String, String> queries, BiConsumer<Workbench, String> check) {
         withBench(inlineRows, bench -> {
             insert(bench, 60);
-            queries.forEach((table, query) ->
-                    bench.createDynamicTable(table, query, table.equals("whole") ? RefreshMode.FULL : RefreshMode.INCREMENTAL));
+            queries.forEach((table, query) -> bench.createDynamicTable(
+                    table, query, table.equals("whole") ? RefreshMode.FULL : RefreshMode.INCREMENTAL));
             for (int round = 0; round < ROUNDS; round++) {
                 queries.keySet().forEach(table -> check.accept(bench, table));
                 int every = round == 3 ? 1 : 2 + random.nextInt(8);
@@ -149,7 +161,8 @@ class ExactAggregatesTest {
                     Instant.parse("2031-01-01T08:00:00Z"),
                     IndexSettings.EAGER);
             try {
-                bench.createTable("a", "SELECT 0::INT AS id, 0::INT AS g, 0::FLOAT AS x, 0::FLOAT AS y, 0::NUMBER(9, 2) AS n");
+                bench.createTable(
+                        "a", "SELECT 0::INT AS id, 0::INT AS g, 0::FLOAT AS x, 0::FLOAT AS y, 0::NUMBER(9, 2) AS n");
                 test.accept(bench);
             } finally {
                 bench.close();
@@ -169,7 +182,8 @@ class ExactAggregatesTest {
                             ", ",
                             added,
                             row -> "(%d, %d, %s, %s, NULLIF(%d, 0) / 4)"
-                                    .formatted(row.id, row.group, literal(row.x), literal(row.y), random.nextInt(9) - 4)));
+                                    .formatted(
+                                            row.id, row.group, literal(row.x), literal(row.y), random.nextInt(9) - 4)));
         }
     }
 
@@ -182,7 +196,9 @@ class ExactAggregatesTest {
         return 0.0
                 + switch (group) {
                     case 0, 1 -> sign * EDGES.get(random.nextInt(EDGES.size()));
-                    case 2 -> List.of(Double.NaN, 1 / 0.0, -1 / 0.0, 1.0, 2.0, 3.0, 4.0, 5.0).get(random.nextInt(8));
+                    case 2 ->
+                        List.of(Double.NaN, 1 / 0.0, -1 / 0.0, 1.0, 2.0, 3.0, 4.0, 5.0)
+                                .get(random.nextInt(8));
                     case 3 -> sign * Double.MIN_VALUE * random.nextInt(1000);
                     case 4 -> sign * Double.MAX_VALUE * random.nextDouble();
                     case 5 -> 1e9 + random.nextDouble() / 1000;

@@ -20,7 +20,8 @@ class ExactnessTest {
                             .as("seed " + seed)
                             .isEmpty());
             assertThat(exactness.refreshes()).isGreaterThan(600);
-            assertThat(exactness.executors().elementSet()).containsExactly("DUCKDB", "INLINE", "MIXED", WorkbenchUnderTest.WITH_INDEXES);
+            assertThat(exactness.executors().elementSet())
+                    .containsExactly("DUCKDB", "INLINE", "MIXED", WorkbenchUnderTest.WITH_INDEXES);
         }
     }
 

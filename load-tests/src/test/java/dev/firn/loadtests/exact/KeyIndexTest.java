@@ -133,12 +133,10 @@ class KeyIndexTest {
         bench.restart();
         bench.write("UPDATE a SET id = 1 WHERE id + 0 = 2");
         assertThat(count("id = 1")).isEqualTo(2);
-        assertThat(index())
-                .extracting(IndexStatus::lookups, IndexStatus::scans)
-                .containsExactly(1L, 0L);
+        assertThat(index()).extracting(IndexStatus::lookups, IndexStatus::scans).containsExactly(1L, 0L);
 
-        bench.restart(() -> files(".cbor").forEach(file -> assertThat(file.toFile().delete())
-                .isTrue()));
+        bench.restart(() -> files(".cbor")
+                .forEach(file -> assertThat(file.toFile().delete()).isTrue()));
         assertThat(bench.indexes()).isEmpty();
         assertThat(files(".sst")).isEmpty();
     }

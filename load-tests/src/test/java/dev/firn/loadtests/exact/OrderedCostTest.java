@@ -77,8 +77,11 @@ class OrderedCostTest {
                 "SELECT t, ROW_NUMBER() OVER (PARTITION BY k ORDER BY t) AS x, FIRST_VALUE(v) OVER (PARTITION BY k ORDER BY t) AS y FROM a"
             })
     void aChangeNearTheEndOfARunningFrameReadsTheRest(String query) {
-        check(query, round -> List.of(
-                "INSERT INTO a VALUES (" + (ROWS + round) + ", 0, 1)", "UPDATE a SET v = v + 1 WHERE t = " + (ROWS - 3)));
+        check(
+                query,
+                round -> List.of(
+                        "INSERT INTO a VALUES (" + (ROWS + round) + ", 0, 1)",
+                        "UPDATE a SET v = v + 1 WHERE t = " + (ROWS - 3)));
     }
 
     @ParameterizedTest
@@ -99,7 +102,9 @@ class OrderedCostTest {
         for (int round = 0; round < 4; round++) {
             for (String change : changes.apply(4 * number + round)) {
                 bench.write(change);
-                long read = bench.refresh(table).map(outcome -> outcome.statistics().rowsRead()).orElse(0L);
+                long read = bench.refresh(table)
+                        .map(outcome -> outcome.statistics().rowsRead())
+                        .orElse(0L);
                 if (round == 3) {
                     assertThat(read).as("%s after %s", query, change).isLessThan(MOST_ROWS_READ);
                 }

@@ -129,9 +129,13 @@ class OrderedRulesTest {
             for (int i = 0; i < queries.size(); i++) {
                 String where = "seed " + SEED + ", round " + round + ": " + queries.get(i);
                 bench.refresh("d" + i)
-                        .ifPresent(outcome -> assertThat(outcome.action()).as("%s %s", where, outcome).isEqualTo(RefreshOutcome.Action.INCREMENTAL));
+                        .ifPresent(outcome -> assertThat(outcome.action())
+                                .as("%s %s", where, outcome)
+                                .isEqualTo(RefreshOutcome.Action.INCREMENTAL));
                 Verifier.Verdict verdict = bench.verify("d" + i);
-                assertThat(verdict.missingRows() + verdict.extraRows()).as(where).isZero();
+                assertThat(verdict.missingRows() + verdict.extraRows())
+                        .as(where)
+                        .isZero();
             }
             bench.tendIndexes();
         }
@@ -156,7 +160,10 @@ class OrderedRulesTest {
         return "INSERT INTO " + table + " VALUES "
                 + String.join(
                         ", ",
-                        Lists.generate(rows, i -> "(" + ids++ + ", " + value(3, 6) + ", " + value(60, 30) + ", " + value(9, 3) + ")"));
+                        Lists.generate(
+                                rows,
+                                i -> "(" + ids++ + ", " + value(3, 6) + ", " + value(60, 30) + ", " + value(9, 3)
+                                        + ")"));
     }
 
     private String value(int bound, int nullOneIn) {

@@ -22,8 +22,7 @@ class RecursionCostTest {
     /** Node 1 is the root, and the children of node n are 4n - 2 to 4n + 1. */
     private static final int NODES = 20_000;
 
-    private static final String WALK =
-            """
+    private static final String WALK = """
             WITH RECURSIVE w (id, name, depth, path) AS (
               SELECT id, name, 0, 'top' FROM nodes WHERE parent IS NULL
               UNION ALL SELECT n.id, n.name, depth + 1, path || '/' || n.id FROM w JOIN nodes n ON n.parent = w.id %s)
@@ -45,14 +44,17 @@ class RecursionCostTest {
                     new Tuning(122_880, 8, 1000, Width.NARROW, 8192, 1024),
                     Instant.EPOCH,
                     IndexSettings.EAGER);
-            String nodes = "SELECT (n + 1)::INT AS id, NULLIF(FLOOR((n + 3) / 4), 0)::INT AS parent, 'a'::VARCHAR AS name"
-                    + " FROM (SELECT SEQ4() * 7919 % " + NODES + " AS n FROM TABLE(GENERATOR(ROWCOUNT => " + NODES + ")))";
+            String nodes =
+                    "SELECT (n + 1)::INT AS id, NULLIF(FLOOR((n + 3) / 4), 0)::INT AS parent, 'a'::VARCHAR AS name"
+                            + " FROM (SELECT SEQ4() * 7919 % " + NODES + " AS n FROM TABLE(GENERATOR(ROWCOUNT => "
+                            + NODES + ")))";
             bench.createTable("nodes", nodes);
             bench.write("INSERT INTO nodes " + nodes);
             bench.createDynamicTable("d", WALK.formatted(more), RefreshMode.INCREMENTAL);
 
             for (int pass = 0; pass < 3; pass++) {
-                long leaf = read(bench, "INSERT INTO nodes VALUES (" + (900_000 + pass) + ", " + (7000 + pass) + ", 'b')");
+                long leaf =
+                        read(bench, "INSERT INTO nodes VALUES (" + (900_000 + pass) + ", " + (7000 + pass) + ", 'b')");
                 // Every node descends from the root, but none takes its name.
                 long root = read(bench, "UPDATE nodes SET name = name || 'c' WHERE id = 1");
                 long subtree = read(bench, "UPDATE nodes SET parent = 9 WHERE id = " + (200 + pass));

@@ -47,11 +47,16 @@ class RecursionTest {
               SELECT id, 0, id::VARCHAR, qty FROM tree WHERE parent IS NULL OR parent = 0
               UNION ALL SELECT t.id, depth + 1, path || '/' || t.id, t.qty FROM tree t JOIN w ON t.parent = w.id)
             SELECT id, depth, path FROM w""",
-            walk("SELECT t.id, w.n * t.qty FROM w, tree t WHERE t.parent = w.id", "SELECT id, SUM(n) AS n FROM w GROUP BY id"),
+            walk(
+                    "SELECT t.id, w.n * t.qty FROM w, tree t WHERE t.parent = w.id",
+                    "SELECT id, SUM(n) AS n FROM w GROUP BY id"),
             walk(CHILDREN, "SELECT COUNT(*) AS n FROM w"),
             walk("SELECT t.id, w.n FROM tree t RIGHT JOIN w ON t.parent = w.id WHERE w.id IS NOT NULL", ALL),
             walk("SELECT t.id, x.n FROM tree t, LATERAL (SELECT n + t.qty AS n FROM w WHERE w.id = t.parent) x", ALL),
-            walk(CHILDREN + " WHERE t.id < 4 OR EXISTS (SELECT 1 FROM links l WHERE l.parent < t.id AND l.id > t.id)", ALL),
+            walk(
+                    CHILDREN
+                            + " WHERE t.id < 4 OR EXISTS (SELECT 1 FROM links l WHERE l.parent < t.id AND l.id > t.id)",
+                    ALL),
             """
             WITH RECURSIVE w (id, at, doc, nothing) AS (
               SELECT id, '2031-01-01 00:00:00.000000001 +01:00'::TIMESTAMP_TZ, OBJECT_CONSTRUCT('q', qty), NULL
@@ -59,19 +64,31 @@ class RecursionTest {
               UNION ALL SELECT t.id, DATEADD(hour, t.id, w.at), OBJECT_CONSTRUCT('up', doc), NULL
               FROM w JOIN tree t ON t.parent = w.id AND w.at < '2031-01-01 12:00:00 +01:00'::TIMESTAMP_TZ)
             SELECT * FROM w""",
-            walk(CHILDREN, "SELECT w.id, l.qty, RANK() OVER (PARTITION BY w.id ORDER BY n) AS r FROM w LEFT JOIN links l ON l.id = w.id"),
+            walk(
+                    CHILDREN,
+                    "SELECT w.id, l.qty, RANK() OVER (PARTITION BY w.id ORDER BY n) AS r FROM w LEFT JOIN links l ON l.id = w.id"),
             walk(CHILDREN, "SELECT a.id, b.n FROM w a JOIN w b ON a.n = b.id"),
             walk(CHILDREN, "SELECT id, (SELECT MAX(n) FROM w WHERE w.id < links.id) AS n FROM links"),
             walk(CHILDREN + " UNION ALL SELECT w.id + 3, NULL FROM w WHERE w.id < 5", ALL),
-            walk("SELECT t.id, l.qty FROM w JOIN tree t ON t.parent = w.id LEFT JOIN links l ON l.id = t.id AND l.qty <> w.n", ALL),
+            walk(
+                    "SELECT t.id, l.qty FROM w JOIN tree t ON t.parent = w.id LEFT JOIN links l ON l.id = t.id AND l.qty <> w.n",
+                    ALL),
             walk("SELECT COALESCE(t.id, 9), t.qty FROM w LEFT JOIN tree t ON t.parent = w.id WHERE w.id < 9", ALL),
             walk(CHILDREN + " WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.id AND l.qty = w.n)", ALL),
             walk(CHILDREN + " WHERE w.id NOT IN (SELECT id FROM links WHERE qty = 2)", ALL),
-            walk("SELECT t.id, (SELECT COUNT(*) FROM links l WHERE l.parent = w.id) FROM w JOIN tree t ON t.parent = w.id", ALL),
+            walk(
+                    "SELECT t.id, (SELECT COUNT(*) FROM links l WHERE l.parent = w.id) FROM w JOIN tree t ON t.parent = w.id",
+                    ALL),
             walk("SELECT (SELECT MIN(l.id) FROM links l WHERE l.id > w.id), n FROM w WHERE id IS NOT NULL", ALL),
-            walk("SELECT id + 2, (SELECT l.qty FROM links l WHERE l.id <= w.id ORDER BY l.id DESC, l.qty LIMIT 1) FROM w WHERE id < 7", ALL),
-            walk("SELECT g.id, g.n FROM w JOIN (SELECT parent, MAX(id) AS id, SUM(qty) AS n FROM tree GROUP BY 1) g ON g.parent = w.id", ALL),
-            walk("SELECT id + f.value::INT, n FROM w, LATERAL FLATTEN(INPUT => ARRAY_CONSTRUCT(2, 3)) f WHERE id < 5", ALL),
+            walk(
+                    "SELECT id + 2, (SELECT l.qty FROM links l WHERE l.id <= w.id ORDER BY l.id DESC, l.qty LIMIT 1) FROM w WHERE id < 7",
+                    ALL),
+            walk(
+                    "SELECT g.id, g.n FROM w JOIN (SELECT parent, MAX(id) AS id, SUM(qty) AS n FROM tree GROUP BY 1) g ON g.parent = w.id",
+                    ALL),
+            walk(
+                    "SELECT id + f.value::INT, n FROM w, LATERAL FLATTEN(INPUT => ARRAY_CONSTRUCT(2, 3)) f WHERE id < 5",
+                    ALL),
             walk(CHILDREN, """
                     , v (id, hops) AS (SELECT id, 0 FROM w WHERE n = 2
                       UNION ALL SELECT l.id, hops + 1 FROM v JOIN links l ON l.parent = v.id JOIN w ON w.id = l.id WHERE hops < 2)
@@ -135,7 +152,9 @@ class RecursionTest {
                         .as(context)
                         .doesNotContain(ExecutorUse.FAULT);
             });
-            assertThat(bench.rows("SELECT * FROM d")).as(context).containsExactlyInAnyOrderElementsOf(bench.rows(query));
+            assertThat(bench.rows("SELECT * FROM d"))
+                    .as(context)
+                    .containsExactlyInAnyOrderElementsOf(bench.rows(query));
         }
         long version = bench.version("d");
         bench.invalidate("d", false);
@@ -193,18 +212,17 @@ class RecursionTest {
     @ValueSource(strings = {"UPDATE tree SET qty = 2 WHERE id = 3", "DELETE FROM tree WHERE id = 3"})
     void aDeepChangeTakesFewerStepsThanItHasRounds(String change) {
         Workbench bench = bench(executor, false);
-        bench.write("INSERT INTO tree SELECT n + 2, n + 1, 1 FROM (SELECT SEQ4() AS n FROM TABLE(GENERATOR(ROWCOUNT => 600)))");
+        bench.write(
+                "INSERT INTO tree SELECT n + 2, n + 1, 1 FROM (SELECT SEQ4() AS n FROM TABLE(GENERATOR(ROWCOUNT => 600)))");
         bench.createDynamicTable("d", walk(CHILDREN, ALL), RefreshMode.INCREMENTAL);
         bench.write(change);
-        ExecutorUse use = requireNonNull(assertFollows(bench, walk(CHILDREN, ALL)).statistics().executors());
+        ExecutorUse use = requireNonNull(
+                assertFollows(bench, walk(CHILDREN, ALL)).statistics().executors());
         assertThat(use.inlineSteps() + use.statements()).isLessThan(150);
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     SELECT DISTINCT t.id, 1 FROM w JOIN tree t ON t.parent = w.id | has an aggregate or DISTINCT
                     SELECT t.id, RANK() OVER (ORDER BY t.id) FROM w JOIN tree t ON t.parent = w.id | has a window function
                     SELECT id + 1, n FROM (SELECT * FROM w ORDER BY id LIMIT 1) WHERE id < 3 | has a LIMIT

@@ -102,11 +102,11 @@ public final class ChangedRows {
 
         @Override
         public Plan.Scan lookup(Plan.Scan scan, List<KeyLookup> lookups) {
-        return scan;
-    }
+            return scan;
+        }
 
-    @Override
-    public Optional<Change> inputChange(Plan.Scan scan) {
+        @Override
+        public Optional<Change> inputChange(Plan.Scan scan) {
             TableChange change = requireNonNull(changes.get(((Source.Table) scan.source()).id()));
             if (change.size(scan.fields()) == 0) {
                 return Optional.empty();

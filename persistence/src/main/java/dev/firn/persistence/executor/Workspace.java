@@ -316,8 +316,12 @@ public final class Workspace implements AutoCloseable {
     /** Hands over the plan's rows a batch at a time, however many they are. It can fail after some. */
     public void forEachBatch(Plan plan, Consumer<VectorTable> consumer) {
         inline(plan, inlineRows)
-                .ifPresentOrElse(consumer, () -> BatchQuery.of(this, plan, Lists.oneTo(plan.columns().size()))
-                        .ifPresent(query -> query.stream(this, batch -> consumer.accept(StepResult.decoded(batch, plan)))));
+                .ifPresentOrElse(
+                        consumer,
+                        () -> BatchQuery.of(
+                                        this, plan, Lists.oneTo(plan.columns().size()))
+                                .ifPresent(query ->
+                                        query.stream(this, batch -> consumer.accept(StepResult.decoded(batch, plan)))));
     }
 
     /** Runs the plan into a temporary table. A plan that only picks columns of such a table reuses it. */

@@ -64,7 +64,7 @@ final class ByteSink {
     void putLow(long value, int length) {
         int at = extend(length);
         for (int i = 0; i < length; i++) {
-            bytes[at + i] = (byte) (value >> 8 * (length - 1 - i));
+            bytes[at + i] = (byte) (value >> (8 * (length - 1 - i)));
         }
     }
 

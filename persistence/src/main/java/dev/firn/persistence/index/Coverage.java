@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ final class Coverage {
     record Mark(long sequence, long position, long nanos) {}
 
     /** The entry of a row that a reader found removed. */
+    @SuppressWarnings("ArrayRecordComponent") // The bytes are only carried, never compared or changed.
     private record Dead(byte[] key, Standpoint seenFrom, long nanos) {}
 
     private static final int MOST_DEAD = 32_768;
@@ -59,7 +61,7 @@ final class Coverage {
     synchronized void filledFrom(Standpoint state) {
         long now = System.nanoTime();
         marks.add(new Mark(state.sequence(), state.nextPosition(), now));
-        while (marks.size() > 2 && now - Iterables.get(marks, 1).nanos > graceNanos) {
+        while (marks.size() > 2 && now - Objects.requireNonNull(Iterables.get(marks, 1)).nanos > graceNanos) {
             marks.remove();
         }
         provenBy = Math.max(provenBy, state.provenBy());
@@ -67,7 +69,8 @@ final class Coverage {
     }
 
     synchronized void seenFrom(Standpoint state) {
-        if (state.committed() && (witness == null || witness.version() < state.latest().version())) {
+        if (state.committed()
+                && (witness == null || witness.version() < state.latest().version())) {
             witness = state.latest();
         }
     }

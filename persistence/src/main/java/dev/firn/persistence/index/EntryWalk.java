@@ -105,7 +105,8 @@ final class EntryWalk implements AutoCloseable {
         found = tryWalk(stretch, limit);
         cursor.status();
         byte[] reached = cursor.isValid() ? cursor.key() : match.backward() ? stretch.from() : stretch.until();
-        indexes.compact(index, match.backward() ? reached : stretch.from(), match.backward() ? stretch.until() : reached);
+        indexes.compact(
+                index, match.backward() ? reached : stretch.from(), match.backward() ? stretch.until() : reached);
         return found;
     }
 

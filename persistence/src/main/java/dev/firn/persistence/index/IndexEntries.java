@@ -109,7 +109,8 @@ final class IndexEntries {
     void put(List<KeyTerm> terms, VectorTable rows) throws RocksDBException {
         List<ColumnVector> columns = rows.columns();
         LongVector positions = (LongVector) columns.get(terms.size());
-        ColumnVector[] covered = columns.subList(terms.size() + 1, columns.size()).toArray(ColumnVector[]::new);
+        ColumnVector[] covered =
+                columns.subList(terms.size() + 1, columns.size()).toArray(ColumnVector[]::new);
         ByteSink bytes = new ByteSink();
         try (WriteBatch batch = new WriteBatch()) {
             for (int row = 0; row < rows.rows(); row++) {

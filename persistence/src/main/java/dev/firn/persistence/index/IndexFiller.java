@@ -66,7 +66,8 @@ record IndexFiller(Indexing indexing, IndexFeed feed, KeyIndex index, IndexEntri
     /** Keys that only repeat because the rows are sorted by them change seldom from one row to the next. */
     private void requireManyKeys(VectorTable sample) {
         int fewest = indexing.settings().fewestKeys();
-        KeyTable keys = new KeyTable(sample.columns().subList(0, index.shape.key().size()), sample.rows());
+        KeyTable keys =
+                new KeyTable(sample.columns().subList(0, index.shape.key().size()), sample.rows());
         long changes = IntStream.range(1, sample.rows())
                 .filter(row -> keys.group(row) != keys.group(row - 1))
                 .count();

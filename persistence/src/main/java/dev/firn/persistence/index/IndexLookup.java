@@ -77,10 +77,9 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
         return answer;
     }
 
-    
-
     private List<Probes> few(List<Probes> choices) {
-        return Lists.filter(choices, probes -> probes.atMost() * indexes.settings().rowsPerProbe() <= cost.weighted());
+        return Lists.filter(
+                choices, probes -> probes.atMost() * indexes.settings().rowsPerProbe() <= cost.weighted());
     }
 
     private List<KeyMatched> matches(List<Probes> choices) {
@@ -88,9 +87,11 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
         List<KeyIndex> usable = Lists.filter(indexes.of(reader.table()), index -> isUsable(index, fields));
         return Lists.flatMap(
                 choices,
-                probes -> Lists.mapNonNull(usable, index -> KeyMatch.of(index.shape.key(), probes)
-                        .map(match -> new KeyMatched(index, match))
-                        .orElse(null)));
+                probes -> Lists.mapNonNull(
+                        usable,
+                        index -> KeyMatch.of(index.shape.key(), probes)
+                                .map(match -> new KeyMatched(index, match))
+                                .orElse(null)));
     }
 
     private boolean isUsable(KeyIndex index, List<IndexedField> fields) {
@@ -109,11 +110,16 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
     }
 
     private void want(Probes probes) {
-        IndexedTables.Declared declared = reader.part() == Layout.VISIBLE && probes.order().isEmpty()
-                ? indexes.tables().declared(reader.table())
-                : IndexedTables.Declared.NONE;
+        IndexedTables.Declared declared =
+                reader.part() == Layout.VISIBLE && probes.order().isEmpty()
+                        ? indexes.tables().declared(reader.table())
+                        : IndexedTables.Declared.NONE;
         IndexShape best = IndexShape.of(
-                reader.table(), reader.part(), probes.indexKey(), !probes.order().isEmpty(), scan);
+                reader.table(),
+                reader.part(),
+                probes.indexKey(),
+                !probes.order().isEmpty(),
+                scan);
         for (List<Field> key : declared.keys()) {
             IndexShape shape = IndexShape.declared(reader.table(), key, declared.fields());
             KeyMatch match = KeyMatch.of(shape.key(), probes).orElse(null);
@@ -173,8 +179,8 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
             long reach,
             String name)
             throws RocksDBException {
-        long allowance = FEW_ENTRIES
-                + (match.exact() ? cost.weighted() / ROWS_PER_ENTRY : (long) LOOSE_ROWS * stretches.size());
+        long allowance =
+                FEW_ENTRIES + (match.exact() ? cost.weighted() / ROWS_PER_ENTRY : (long) LOOSE_ROWS * stretches.size());
         try (EntryWalk walk = new EntryWalk(indexes, index, entries, reader, match, reach, allowance)) {
             List<KeyMatch.Stretch> open = stretches;
             for (long times = 1; !open.isEmpty(); times *= 8) {
@@ -212,7 +218,8 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
         }
         List<IndexedField> fields = IndexedField.of(scan);
         VectorTable rows = walk.rows(fields);
-        Plan held = workspace.hold(Lists.map(fields, IndexedField::column), rows).scan();
+        Plan held =
+                workspace.hold(Lists.map(fields, IndexedField::column), rows).scan();
         ColumnVector counts = workspace
                 .vectors(Plans.compute(held, "counts", List.of(counted)), rows.rows())
                 .orElseThrow(BeyondInline::size)

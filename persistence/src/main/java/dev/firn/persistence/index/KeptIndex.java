@@ -50,7 +50,7 @@ record KeptIndex(
                         shape.covered(),
                         shape.names(),
                         index.rows.get(),
- entries.lastWrite(),
+                        entries.lastWrite(),
                         proof));
     }
 
@@ -76,8 +76,8 @@ record KeptIndex(
     }
 
     KeyIndex restored(Duration grace) {
-        List<KeyTerm> terms = Lists.map(
-                key, term -> KeyTerm.of(term.field, term.name).ordered(term.descending, term.nullsFirst));
+        List<KeyTerm> terms =
+                Lists.map(key, term -> KeyTerm.of(term.field, term.name).ordered(term.descending, term.nullsFirst));
         KeyIndex index = new KeyIndex(new IndexShape(table, part, terms, ordered, covered, names), grace);
         index.coverage.restore(proof);
         index.rows.set(rows);

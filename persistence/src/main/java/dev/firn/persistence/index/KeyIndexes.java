@@ -95,7 +95,8 @@ public final class KeyIndexes implements AutoCloseable {
 
     /** Builds an index on the caller's thread, unless there is one already. */
     public void require(IndexShape shape, Cancellation cancellation) {
-        if (of(shape.table()).stream().noneMatch(index -> index.is(IndexStatus.State.READY) && index.shape.outdates(shape))) {
+        if (of(shape.table()).stream()
+                .noneMatch(index -> index.is(IndexStatus.State.READY) && index.shape.outdates(shape))) {
             due(shape, 0, 0).ifPresent(index -> build(index, cancellation));
         }
     }
@@ -136,8 +137,9 @@ public final class KeyIndexes implements AutoCloseable {
         }
         with(index, entries -> {
             indexing.tables()
-                    .reading(index.shape.table(), version -> new IndexFiller(indexing, feed, index, entries)
-                            .fill(version, () -> {
+                    .reading(
+                            index.shape.table(),
+                            version -> new IndexFiller(indexing, feed, index, entries).fill(version, () -> {
                                 cancellation.check();
                                 with(index, same -> {});
                                 makeRoom(index);
@@ -168,7 +170,9 @@ public final class KeyIndexes implements AutoCloseable {
             }
             return;
         }
-        Lists.filter(of(index.shape.table()), other -> other.is(IndexStatus.State.READY) && index.shape.outdates(other.shape))
+        Lists.filter(
+                        of(index.shape.table()),
+                        other -> other.is(IndexStatus.State.READY) && index.shape.outdates(other.shape))
                 .forEach(this::drop);
         index.usedAtNanos = System.nanoTime();
         index.state = IndexStatus.State.READY;
@@ -257,7 +261,8 @@ public final class KeyIndexes implements AutoCloseable {
             KeyIndex index = built.get(built.size() - left);
             over -= index.bytes;
             if (index.equals(building)) {
-                throw new IndexFiller.Refusal("The indexes in use leave it no room. Raise firn.index.disk-mb, or free the disk.");
+                throw new IndexFiller.Refusal(
+                        "The indexes in use leave it no room. Raise firn.index.disk-mb, or free the disk.");
             }
             drop(index);
         }
@@ -295,7 +300,7 @@ public final class KeyIndexes implements AutoCloseable {
         for (KeyIndex index : all()) {
             Duration patience = index.entries == null ? REMEMBERED : IDLE;
             if (System.nanoTime() - index.usedAtNanos > patience.toNanos()
- || !indexing.tables().exists(index.shape.table())) {
+                    || !indexing.tables().exists(index.shape.table())) {
                 drop(index);
             } else if (index.is(IndexStatus.State.READY)) {
                 indexing.upkeep()

@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
 record KeyMatch(List<KeyTerm> terms, Probes probes, List<Integer> equal, boolean exact, boolean backward) {
 
     /** The entries from one key up to another, which is left out. */
+    @SuppressWarnings("ArrayRecordComponent") // They are compared only by a comparator that reads the bytes.
     record Stretch(byte[] from, byte[] until, long limit) {}
 
     /** Nothing if it does not serve them at all. */
@@ -43,7 +44,8 @@ record KeyMatch(List<KeyTerm> terms, Probes probes, List<Integer> equal, boolean
         }
         List<KeyTerm> rest = terms.subList(equal.size(), terms.size());
         List<KeyTerm> order = probes.order();
-        boolean tellsTies = probes.unit() == null || probes.unit() == KeyLookup.Unit.ROWS || rest.size() == order.size();
+        boolean tellsTies =
+                probes.unit() == null || probes.unit() == KeyLookup.Unit.ROWS || rest.size() == order.size();
         boolean forward = starts(rest, order);
         boolean exact = equal.size() == probes.key().size()
                 && tellsTies
@@ -65,7 +67,10 @@ record KeyMatch(List<KeyTerm> terms, Probes probes, List<Integer> equal, boolean
     /** What the probes ask for, each once, in the order of the index. */
     List<Stretch> stretches(VectorTable values) {
         int keys = probes.key().size();
-        List<ColumnVector> key = Lists.generate(equal.size(), i -> Vectors.as(values.columns().get(equal.get(i)), terms.get(i).value().type()));
+        List<ColumnVector> key = Lists.generate(
+                equal.size(),
+                i -> Vectors.as(
+                        values.columns().get(equal.get(i)), terms.get(i).value().type()));
         List<ColumnVector> from = ends(values, keys, probes.from(), true);
         List<ColumnVector> until = ends(values, keys + probes.from(), probes.until(), false);
         ColumnVector limits = isOrdered() && probes.unit() != null ? Lists.last(values.columns()) : null;
@@ -109,13 +114,12 @@ record KeyMatch(List<KeyTerm> terms, Probes probes, List<Integer> equal, boolean
                     starts == probes.order().get(i).descending() ? RoundingMode.CEILING : RoundingMode.FLOOR;
             VectorWriter rounded = new VectorWriter(type, given.size());
             for (int row = 0; row < given.size(); row++) {
-                rounded.set(row, given.get(row) instanceof BigDecimal end ? end.setScale(type.scale(), outwards) : null);
+                rounded.set(
+                        row, given.get(row) instanceof BigDecimal end ? end.setScale(type.scale(), outwards) : null);
             }
             return rounded.build();
         });
     }
-
-    
 
     /** The bytes just before, or just past, all entries that have the key and these values after it. */
     private byte[] end(ByteSink key, List<ColumnVector> values, int row, boolean past) {

@@ -36,7 +36,8 @@ public record KeyTerm(
             return Optional.empty();
         }
         List<IndexedField> fields = Lists.map(
-                read, column -> new IndexedField(scan.fields().get(scan.columns().indexOf(column)), column.type()));
+                read,
+                column -> new IndexedField(scan.fields().get(scan.columns().indexOf(column)), column.type()));
         if (expr instanceof Column column) {
             return Optional.of(of(fields.get(0), column.name()));
         }

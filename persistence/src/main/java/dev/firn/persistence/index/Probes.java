@@ -99,9 +99,11 @@ public record Probes(
                 Lists.filter(
                         lookup.order().subList(bounded, lookup.order().size()),
                         sort -> !Exprs.isConstant(sort.value())));
-        List<KeyTerm> order = Lists.mapNonNull(sorts, sort -> KeyTerm.of(scan, sort.value())
-                .map(term -> term.ordered(sort.descending(), sort.nullsFirst()))
-                .orElse(null));
+        List<KeyTerm> order = Lists.mapNonNull(
+                sorts,
+                sort -> KeyTerm.of(scan, sort.value())
+                        .map(term -> term.ordered(sort.descending(), sort.nullsFirst()))
+                        .orElse(null));
         KeyLookup.Limit limit = lookup.limit();
         boolean usable = order.size() == sorts.size()
                 && !order.isEmpty()
@@ -109,7 +111,8 @@ public record Probes(
                         ? lookup.from().size() + lookup.until().size() > 0
                         : !Exprs.readsClock(limit.counted()))
                 && Stream.of(lookup.from(), lookup.until())
-                        .allMatch(ends -> IntStream.range(0, ends.size()).allMatch(i -> fits(ends.get(i), order.get(i), limit == null)));
+                        .allMatch(ends -> IntStream.range(0, ends.size())
+                                .allMatch(i -> fits(ends.get(i), order.get(i), limit == null)));
         return usable ? order : List.of();
     }
 
@@ -130,7 +133,8 @@ public record Probes(
             Lookup.of(term)
                     .or(() -> Lookup.ofHint(term))
                     .filter(lookup -> scan.columns().contains(lookup.column()) && lookup.fitsColumn())
-                    .filter(lookup -> lookups.stream().noneMatch(other -> other.column().equals(lookup.column())))
+                    .filter(lookup ->
+                            lookups.stream().noneMatch(other -> other.column().equals(lookup.column())))
                     .ifPresent(lookups::add);
         }
         lookups.sort(Comparator.comparingInt(lookup -> -lookup.values().size()));
@@ -138,7 +142,8 @@ public record Probes(
         List<List<Lookup>> choices = Lists.map(
                 Lists.filter(lookups, lookup -> lookup.values().size() > 1),
                 many -> Lists.concat(List.of(many), single));
-        return Lists.map(choices.isEmpty() && !single.isEmpty() ? List.of(single) : choices, some -> listed(scan, some));
+        return Lists.map(
+                choices.isEmpty() && !single.isEmpty() ? List.of(single) : choices, some -> listed(scan, some));
     }
 
     private static Probes listed(Plan.Scan scan, List<Lookup> lookups) {

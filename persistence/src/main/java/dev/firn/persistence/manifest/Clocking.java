@@ -32,7 +32,8 @@ public record Clocking(long instant, Map<Integer, Formula> formulas) {
 
     /** A field's value in a marked row, over the clock and a scan of the operands. Its type may have been widened since. */
     public Expr value(int field, SqlType type, Plan.Scan operands) {
-        return Casts.explicit(Settings.DEFAULT, requireNonNull(formulas.get(field)).over(operands::column), type);
+        return Casts.explicit(
+                Settings.DEFAULT, requireNonNull(formulas.get(field)).over(operands::column), type);
     }
 
     /** The scan, also reading the hidden fields that its own are computed from. A row of history needs them too. */

@@ -22,7 +22,11 @@ import org.jspecify.annotations.Nullable;
  * @param restated the added positions whose rows only moved, which no reader of changes sees
  * @param clocking of the version that it makes; none if that stays as it was
  */
-public record EditRecord(Map<Integer, PartEdit> parts, List<Slice> retired, List<Extent> restated, @Nullable Clocking clocking) {
+public record EditRecord(
+        Map<Integer, PartEdit> parts,
+        List<Slice> retired,
+        List<Extent> restated,
+        @Nullable Clocking clocking) {
     /** The edit of one part. Rows are first removed, then cleared, and then added. */
     public record PartEdit(List<Slice> added, Positions removed, List<Cleared> cleared) {
         public static final PartEdit NONE = new PartEdit(List.of(), Positions.NONE, List.of());

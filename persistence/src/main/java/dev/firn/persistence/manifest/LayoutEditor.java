@@ -57,8 +57,6 @@ public final class LayoutEditor {
         }
     }
 
-    
-
     /** A merge may have joined the last of the rows with later ones. That file then stays, and is also history. */
     private static List<Slice> clear(List<Slice> live, EditRecord.Cleared cleared) {
         List<Slice> gone = new ArrayList<>();

@@ -10,7 +10,8 @@ import java.util.List;
  * @param rows how many they are, or a bound
  * @param clocking gives the fields that read the clock, in place of what is stored for them
  */
-public record RowSet(String table, List<Slice> slices, List<Extent> positions, Extent retired, long rows, Clocking clocking) {
+public record RowSet(
+        String table, List<Slice> slices, List<Extent> positions, Extent retired, long rows, Clocking clocking) {
     /** Keeps only the slices that can have such rows. */
     public RowSet {
         slices = Lists.filter(
@@ -62,8 +63,7 @@ public record RowSet(String table, List<Slice> slices, List<Extent> positions, E
         List<Extent> later = Lists.map(
                 Lists.filter(positions, extent -> extent.last() >= position),
                 extent -> new Extent(Math.max(position, extent.first()), extent.last()));
-        long atMost = Lists.sum(
-                slices, slice -> Math.max(0, Math.min(slice.rows(), slice.last() - position + 1)));
+        long atMost = Lists.sum(slices, slice -> Math.max(0, Math.min(slice.rows(), slice.last() - position + 1)));
         return new RowSet(table, slices, later, retired, Math.min(rows, atMost));
     }
 

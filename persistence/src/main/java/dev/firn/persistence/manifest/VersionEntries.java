@@ -43,8 +43,8 @@ public final class VersionEntries {
         return new VersionEntries(
                 first,
                 entries.stream()
-                        .flatMapToLong(entry ->
-                                LongStream.of(entry.stamp(), entry.watermark(), entry.inserted(), entry.deleted(), entry.clock()))
+                        .flatMapToLong(entry -> LongStream.of(
+                                entry.stamp(), entry.watermark(), entry.inserted(), entry.deleted(), entry.clock()))
                         .toArray());
     }
 

@@ -17,7 +17,11 @@ import java.util.TreeMap;
  * @param arrivals the exceptions to the watermarks
  * @param formulas those of the versions' {@link Clocking}s, by the version from which they hold
  */
-public record VersionLog(List<LogFile> files, VersionEntries recent, List<Arrival> arrivals, NavigableMap<Long, Map<Integer, Formula>> formulas) {
+public record VersionLog(
+        List<LogFile> files,
+        VersionEntries recent,
+        List<Arrival> arrivals,
+        NavigableMap<Long, Map<Integer, Formula>> formulas) {
     public static final VersionLog EMPTY =
             new VersionLog(List.of(), VersionEntries.of(1, List.of(new VersionEntries.Entry(0, 1, 0, 0))), List.of());
 

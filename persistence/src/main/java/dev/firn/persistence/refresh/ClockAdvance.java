@@ -56,9 +56,12 @@ final class ClockAdvance {
     /** Has the edit make a version with the new instant. Rows that have frozen since the last one keep their values. */
     void record(Plan.Scan visible, Optional<FrozenRegion> frozen) {
         if (any() || bound.query().stampsRows()) {
-            Map<Column, Field> fields = Lists.pair(bound.query().columns(), bound.table().fields());
+            Map<Column, Field> fields =
+                    Lists.pair(bound.query().columns(), bound.table().fields());
             Map<Integer, Formula> formulas = new TreeMap<>();
-            clocked.formulas().forEach((column, formula) -> formulas.put(requireNonNull(fields.get(column)).id(), formula));
+            clocked.formulas()
+                    .forEach((column, formula) ->
+                            formulas.put(requireNonNull(fields.get(column)).id(), formula));
             steps.writer().clock(new Clocking(instant, formulas));
         }
         frozen.filter(region -> !before.formulas().isEmpty()).ifPresent(region -> stop(visible, region));

@@ -31,14 +31,17 @@ final class CostModel {
         if (share == 0) {
             return Optional.empty();
         }
-        String change = String.format(Locale.ROOT, "%,d rows changed in inputs of %,d. Applying them was ", changedRows, inputRows);
+        String change = String.format(
+                Locale.ROOT, "%,d rows changed in inputs of %,d. Applying them was ", changedRows, inputRows);
         String wayOut = " Set REFRESH_MODE = INCREMENTAL never to recompute for cost.";
         if (share > 1) {
             String basis = isMeasured(costs) ? "estimated from past refreshes" : "assumed";
-            return Optional.of(change + basis + String.format(Locale.ROOT, " to cost %.1f times a recompute.", share) + wayOut);
+            return Optional.of(
+                    change + basis + String.format(Locale.ROOT, " to cost %.1f times a recompute.", share) + wayOut);
         }
         return costs.rough() && isMeasured(costs) && share > LEAST_SHARE_OF_LOAD
-                ? Optional.of(change + "estimated to cost over a quarter of a load, so a recompute was timed once." + wayOut)
+                ? Optional.of(
+                        change + "estimated to cost over a quarter of a load, so a recompute was timed once." + wayOut)
                 : Optional.empty();
     }
 
@@ -63,7 +66,7 @@ final class CostModel {
             return costs.smallMicros() + assumedPerRow * changedRows;
         }
         // One slow small refresh must not make further rows look free.
-        double fixed = Math.min(costs.smallMicros(), costs.incrementalMicros() / 2.0);
+        double fixed = Math.min((double) costs.smallMicros(), costs.incrementalMicros() / 2.0);
         return fixed + (costs.incrementalMicros() - fixed) * changedRows / costs.incrementalRows();
     }
 

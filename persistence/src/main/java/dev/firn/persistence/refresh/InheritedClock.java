@@ -46,13 +46,16 @@ public final class InheritedClock {
         Clocking clocking = store.rows(clocked.get(0)).clocking();
         String input = clocked.get(0).table();
         Planned planned = last;
-        if (planned == null || !planned.input().equals(input) || !planned.formulas().equals(clocking.formulas())) {
+        if (planned == null
+                || !planned.input().equals(input)
+                || !planned.formulas().equals(clocking.formulas())) {
             planned = new Planned(input, clocking.formulas(), plan(bound, input, clocking));
             last = planned;
         }
         return planned.bound()
                 .map(inlined -> new Substitute(
-                        inlined, new RefreshJob(job.table(), job.previous(), clocking.instant(), job.inputs(), job.inbox())));
+                        inlined,
+                        new RefreshJob(job.table(), job.previous(), clocking.instant(), job.inputs(), job.inbox())));
     }
 
     /** Whether refreshes move its instant, as none does a clone's, and its formulas hold for every row. */
@@ -73,16 +76,21 @@ public final class InheritedClock {
                                 && table.id().equals(input)
                         ? inlined(scan, clocking)
                         : operator);
-        return Optional.of(MaintainedQuery.of(plan, bound.table().query().settings().zone()))
+        return Optional.of(MaintainedQuery.of(
+                        plan, bound.table().query().settings().zone()))
                 .filter(query -> query.clocked().any() && !query.rulesReadClock())
                 .map(bound::plannedAs);
     }
 
     private static Plan inlined(Plan.Scan scan, Clocking clocking) {
         List<Integer> fields = Lists.filter(scan.fields(), clocking.formulas()::containsKey);
-        Plan.Scan stored = clocking.withOperands(scan.only(Lists.minus(scan.columns(), Lists.map(fields, scan::column))));
+        Plan.Scan stored =
+                clocking.withOperands(scan.only(Lists.minus(scan.columns(), Lists.map(fields, scan::column))));
         List<Assignment> computed = Lists.map(
-                fields, field -> new Assignment(scan.column(field), clocking.value(field, scan.column(field).type(), stored)));
+                fields,
+                field -> new Assignment(
+                        scan.column(field),
+                        clocking.value(field, scan.column(field).type(), stored)));
         return Plans.select(Plans.extend(stored, computed), scan.columns());
     }
 }

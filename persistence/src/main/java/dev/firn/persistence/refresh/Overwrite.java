@@ -55,7 +55,8 @@ public final class Overwrite {
     private final Column place = Column.fresh("place", SqlType.COUNT);
 
     /** Nobody else may remove rows of the version before the edit commits. */
-    public Overwrite(TableStore store, Workspace workspace, Version version, Definition.Table table, ReadCounter reads) {
+    public Overwrite(
+            TableStore store, Workspace workspace, Version version, Definition.Table table, ReadCounter reads) {
         this.store = store;
         this.workspace = workspace;
         old = store.rows(version);
@@ -63,8 +64,10 @@ public final class Overwrite {
         stored = Plan.Scan.of(workspace.attach(store.source(workspace, old, reads)), table.fields())
                 .withLocators();
         values = Lists.map(fields, stored::column);
-        List<Integer> primary =
-                table.options().get(OptionKey.PRIMARY_KEYS).map(keys -> keys.get(0)).orElse(List.of());
+        List<Integer> primary = table.options()
+                .get(OptionKey.PRIMARY_KEYS)
+                .map(keys -> keys.get(0))
+                .orElse(List.of());
         key = Lists.map(Lists.filter(primary, fields::contains), stored::column);
         signs = Lists.map(
                 Lists.filter(values, column -> column.type().is(SqlType.Kind.FLOAT)),
@@ -158,7 +161,10 @@ public final class Overwrite {
         }
         return rows instanceof Plan.Sort sort && !sort.order().isEmpty()
                 ? Optional.of(numbered(
-                        sort.limit() == null && sort.offset() == 0 ? sort.input() : sort, place, List.of(), sort.order()))
+                        sort.limit() == null && sort.offset() == 0 ? sort.input() : sort,
+                        place,
+                        List.of(),
+                        sort.order()))
                 : Optional.empty();
     }
 

@@ -56,15 +56,19 @@ public record RefreshableQuery(
         Set<String> inputs = Set.copyOf(Lists.map(query.inputs(), Source.Table::id));
         String fingerprint = query.fingerprint(table.fields(), table.mode());
         Optional<FrozenRegion> frozen = DynamicTableBinder.frozen(table, query);
-        Supplier<Optional<Outline>> outline = Suppliers.memoize(() ->
-                query.isMaintained(table.mode()) && !query.clocked().any() ? Outline.of(query, table.query(), table.fields()) : Optional.empty());
-        return new RefreshableQuery(store, executor, table, query, order, inputs, fingerprint, frozen, outline, new InheritedClock());
+        Supplier<Optional<Outline>> outline = Suppliers.memoize(
+                () -> query.isMaintained(table.mode()) && !query.clocked().any()
+                        ? Outline.of(query, table.query(), table.fields())
+                        : Optional.empty());
+        return new RefreshableQuery(
+                store, executor, table, query, order, inputs, fingerprint, frozen, outline, new InheritedClock());
     }
 
     /** With another plan for the same columns. */
     RefreshableQuery plannedAs(MaintainedQuery other) {
         String both = RefreshMemory.fingerprint(fingerprint, other.fingerprint(table.fields(), table.mode()));
-        return new RefreshableQuery(store, executor, table, other, order, inputs, both, frozen, Optional::empty, inherited);
+        return new RefreshableQuery(
+                store, executor, table, other, order, inputs, both, frozen, Optional::empty, inherited);
     }
 
     /** Binds queries with the rights of each table's owner, who must also be allowed to use its warehouses. */
@@ -127,7 +131,8 @@ public record RefreshableQuery(
 
     /** Why the passing of time between two data timestamps calls for a recompute, if it does. */
     Optional<String> clockRecomputeReason(long from, long to) {
-        return frozen.filter(region -> Exprs.reads(region.condition(), query.clocked().columns()))
+        return frozen.filter(region ->
+                        Exprs.reads(region.condition(), query.clocked().columns()))
                 .map(region -> "FROZEN WHERE uses a column that reads the clock, so any row may have frozen.")
                 .or(() -> query.clockRecomputeReason(Micros.toInstant(from), Micros.toInstant(to)));
     }

@@ -120,7 +120,8 @@ final class Refresher {
         boolean repays = CostModel.repaysState(costs(), changed, job.inputRows());
         String dropped = "An earlier recompute for cost dropped the hidden state. ";
         if (bound.table().mode() == RefreshMode.INCREMENTAL || (repays && StatePolicy.isDue(use))) {
-            return recompute(Action.FULL, dropped + "It was built again, so that the next changes can be applied.", true);
+            return recompute(
+                    Action.FULL, dropped + "It was built again, so that the next changes can be applied.", true);
         }
         return recomputePlainly(
                 dropped

@@ -57,7 +57,8 @@ final class ResultWriter {
         writer = steps.writer();
         order = bound.order();
         // A first load fills the frozen region too, unless the table was backfilled.
-        region = bound.frozen().filter(any -> job.previous() != null || job.table().number() > 1);
+        region = bound.frozen()
+                .filter(any -> job.previous() != null || job.table().number() > 1);
         frozen = region.map(each -> each.at(job.clock()));
         frozenFromStart = bound.frozen().map(each -> each.at(job.clock())).orElse(Expr.FALSE);
         clock = new ClockAdvance(steps, bound, job);
@@ -66,7 +67,9 @@ final class ResultWriter {
         List<Column> values = Lists.concat(outputs, clocked.hidden());
         columns = Lists.union(values, key);
         fields = Lists.concat(
-                Lists.concat(Lists.map(bound.table().fields(), Field::id), clocked.hiddenFields().values()),
+                Lists.concat(
+                        Lists.map(bound.table().fields(), Field::id),
+                        clocked.hiddenFields().values()),
                 Lists.generate(columns.size() - values.size(), i -> Layout.FIRST_KEY_FIELD + i));
         stored = new Plan.Scan(steps.state(VISIBLE), columns, fields).withLocators();
     }
@@ -94,31 +97,39 @@ final class ResultWriter {
             writer.add(VISIBLE, new EditWriter.Rows(rows, fields), EditWriter.UNKNOWN);
             return;
         }
-        refresh.materialize(change.map(rows -> own).net(maintained(), List.of())).ifPresent(materialized -> {
-            Change net = materialized.change();
-            Restriction leaving = Restriction.matching(
-                    refresh, net.removed(), materialized.table().rows(), Equality.on(key));
-            // The values of a row that leaves are in the change, so only keys are read from the table.
-            Plan.Scan keys = stored.only(Lists.concat(
-                    Lists.concat(key, locators()), Exprs.columns(frozen.stream().toList())));
-            Plan candidates = live(steps.isLarge(VISIBLE) ? leaving.prune(keys) : keys);
-            TemporaryTable old = steps.fill(KeyJoins.join(
-                    Plan.Join.Kind.INNER, net.removed(), candidates, key, Lists.map(locators(), Assignment::keep)));
-            long added = 0;
-            if (old.rows() > 0) {
-                Plan gone = Plans.select(clock.asBefore(old.scan()), stored.columns());
-                writer.remove(VISIBLE, new EditWriter.Rows(gone, stored.fields()), old.rows());
-            }
-            if (old.rows() < materialized.table().rows()) {
-                Plan identified = KeyJoins.join(
-                        Plan.Join.Kind.LEFT, net.added(), old.scan(), key, List.of(Assignment.keep(rowId())));
-                added = add(clock.asNow(identified), materialized.table().rows());
-            }
-            if (old.rows() + added != materialized.table().rows()) {
-                throw new SqlException(
-                        ErrorCode.ROW_ID_CHECK, "A row that the change removes is not in the table exactly once.");
-            }
-        });
+        refresh.materialize(change.map(rows -> own).net(maintained(), List.of()))
+                .ifPresent(materialized -> {
+                    Change net = materialized.change();
+                    Restriction leaving = Restriction.matching(
+                            refresh, net.removed(), materialized.table().rows(), Equality.on(key));
+                    // The values of a row that leaves are in the change, so only keys are read from the table.
+                    Plan.Scan keys = stored.only(Lists.concat(
+                            Lists.concat(key, locators()),
+                            Exprs.columns(frozen.stream().toList())));
+                    Plan candidates = live(steps.isLarge(VISIBLE) ? leaving.prune(keys) : keys);
+                    TemporaryTable old = steps.fill(KeyJoins.join(
+                            Plan.Join.Kind.INNER,
+                            net.removed(),
+                            candidates,
+                            key,
+                            Lists.map(locators(), Assignment::keep)));
+                    long added = 0;
+                    if (old.rows() > 0) {
+                        Plan gone = Plans.select(clock.asBefore(old.scan()), stored.columns());
+                        writer.remove(VISIBLE, new EditWriter.Rows(gone, stored.fields()), old.rows());
+                    }
+                    if (old.rows() < materialized.table().rows()) {
+                        Plan identified = KeyJoins.join(
+                                Plan.Join.Kind.LEFT, net.added(), old.scan(), key, List.of(Assignment.keep(rowId())));
+                        added = add(
+                                clock.asNow(identified), materialized.table().rows());
+                    }
+                    if (old.rows() + added != materialized.table().rows()) {
+                        throw new SqlException(
+                                ErrorCode.ROW_ID_CHECK,
+                                "A row that the change removes is not in the table exactly once.");
+                    }
+                });
     }
 
     /** Writes only where a recomputed result differs from the stored one, matching rows by their key. */
@@ -164,7 +175,8 @@ final class ResultWriter {
         if (restate) {
             writer.forget(steps.own().live(VISIBLE));
             if (!clock.any()) {
-                writer.restate(identified(sorted(pairs.withOld(new Plan.Filter(rows.scan(), pairs.matched()), rowId()))));
+                writer.restate(
+                        identified(sorted(pairs.withOld(new Plan.Filter(rows.scan(), pairs.matched()), rowId()))));
             }
             frozen.ifPresent(inside ->
                     writer.restate(identified(sorted(withoutKeys(new Plan.Filter(clock.unmarked(old), inside))))));

@@ -42,8 +42,7 @@ final class StatePolicy {
         if (use != null && use.dropped()) {
             return new StateUse(true, worthApplying ? use.streak() + 1 : 0, use.patience());
         }
-        return new StateUse(
-                true, 0, use == null ? 1 : Math.min(MOST_PATIENCE, 2 * use.patience()));
+        return new StateUse(true, 0, use == null ? 1 : Math.min(MOST_PATIENCE, 2 * use.patience()));
     }
 
     static @Nullable StateUse afterRebuild(@Nullable StateUse use) {

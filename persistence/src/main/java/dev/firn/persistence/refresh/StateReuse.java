@@ -51,14 +51,11 @@ final class StateReuse {
         if (now == null || before == null || !job.hasAllChanges()) {
             return false;
         }
-        return now.continues(
-                before,
-                bound.query(),
-                (table, field) -> {
-                    RowSet rows = store.rows(job.input(table).before());
-                    return !rows.clocking().computesAny(List.of(field))
-                            && rows.slices().stream().allMatch(slice -> slice.fragment().isAllNull(field));
-                });
+        return now.continues(before, bound.query(), (table, field) -> {
+            RowSet rows = store.rows(job.input(table).before());
+            return !rows.clocking().computesAny(List.of(field))
+                    && rows.slices().stream().allMatch(slice -> slice.fragment().isAllNull(field));
+        });
     }
 
     /** Whether the query run without hidden state stores its rows' keys as its rules do, so that either can follow the other. */
@@ -66,7 +63,10 @@ final class StateReuse {
         List<Column> values = Lists.concat(query.columns(), query.clocked().hidden());
         Function<List<Column>, List<?>> stored =
                 key -> Lists.map(key, column -> List.of(values.indexOf(column), column.type()));
-        return query.recompute().key().map(stored).equals(Optional.of(stored.apply(query.root().key())));
+        return query.recompute()
+                .key()
+                .map(stored)
+                .equals(Optional.of(stored.apply(query.root().key())));
     }
 
     /** Whether rows that the last refresh left alone may no longer be frozen. */

@@ -110,14 +110,16 @@ final class StoredSteps implements Steps {
     @Override
     public Plan.Scan lookup(Plan.Scan scan, List<KeyLookup> lookups) {
         return indexed(scan)
-                .map(source -> new Plan.Scan(
-                        workspace.attach(source.lookingUp(scan, lookups)), scan.columns(), scan.fields()))
+                .map(source ->
+                        new Plan.Scan(workspace.attach(source.lookingUp(scan, lookups)), scan.columns(), scan.fields()))
                 .orElse(scan);
     }
 
     @Override
     public boolean isIndexed(Plan.Scan found, Expr condition) {
-        return indexed(found).filter(source -> source.isIndexed(found, condition)).isPresent();
+        return indexed(found)
+                .filter(source -> source.isIndexed(found, condition))
+                .isPresent();
     }
 
     private Optional<KeyedSource> indexed(Plan.Scan scan) {
@@ -141,7 +143,8 @@ final class StoredSteps implements Steps {
     @Override
     public Source state(int part) {
         return sources.computeIfAbsent(
-                List.of(part), key -> attach(part == Layout.VISIBLE ? "Its own rows" : "Hidden state " + part, job.table(), part));
+                List.of(part),
+                key -> attach(part == Layout.VISIBLE ? "Its own rows" : "Hidden state " + part, job.table(), part));
     }
 
     @Override

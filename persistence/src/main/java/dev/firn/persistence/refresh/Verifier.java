@@ -71,7 +71,9 @@ public record Verifier(TableStore store, Executor executor) {
         Expr live = frozen == null ? Expr.TRUE : Logic.NOT.of(frozen.at(clock));
         Plan stored = Plans.select(
                 Plans.filter(new Plan.Scan(table, query.columns(), Lists.map(fields, Field::id)), live), compared);
-        Plan recomputed = Plans.at(Plans.select(Plans.filter(query.recompute().rows(), live), compared), query.stampsRows() && stamped != 0 ? Micros.toInstant(stamped) : clock);
+        Plan recomputed = Plans.at(
+                Plans.select(Plans.filter(query.recompute().rows(), live), compared),
+                query.stampsRows() && stamped != 0 ? Micros.toInstant(stamped) : clock);
         long rows = Lists.sum(versions.values(), Version::rows);
         List<@Nullable Object> counts = executor.run(Executor.Size.of(rows), cancellation, workspace -> {
             store.attach(workspace, versions);

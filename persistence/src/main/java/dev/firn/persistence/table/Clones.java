@@ -47,7 +47,9 @@ public record Clones(TableStore store, Executor executor) {
                     new Layout(Map.of(Layout.VISIBLE, live), List.of(), List.of()),
                     VersionLog.EMPTY
                             .computing(number, clocking.formulas())
-                            .plus(List.of(new VersionEntries.Entry(stamp, next, rows.rows(), 0, clocking.instant())), List.of()),
+                            .plus(
+                                    List.of(new VersionEntries.Entry(stamp, next, rows.rows(), 0, clocking.instant())),
+                                    List.of()),
                     1,
                     List.of());
             return Version.of(

@@ -110,7 +110,14 @@ final class EditDraft implements AutoCloseable {
         long deleted = Lists.sum(retired, Slice::rows)
                 + Lists.sum(record.visible().cleared(), all -> all.restated() ? 0 : all.rows());
         EditTotals totals = new EditTotals(
-                1, attempt.hasFiles() ? 1 : 0, positions, inserted, deleted, bytes, inline ? encoded.length : 0, clocking == null ? 0 : 1);
+                1,
+                attempt.hasFiles() ? 1 : 0,
+                positions,
+                inserted,
+                deleted,
+                bytes,
+                inline ? encoded.length : 0,
+                clocking == null ? 0 : 1);
         attempt.finish();
         return Optional.of(new Edit(name, attempt.startedAt(), 0, totals, inline ? encoded : null));
     }

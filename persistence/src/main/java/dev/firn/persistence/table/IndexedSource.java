@@ -72,7 +72,9 @@ final class IndexedSource implements KeyedSource {
                 ? Lists.mapNonNull(
                         lookups, lookup -> Probes.of(workspace, scan, lookup).orElse(null))
                 : List.of();
-        return probes.isEmpty() ? this : new IndexedSource(workspace, store, name, version, part, rows, counter, probes);
+        return probes.isEmpty()
+                ? this
+                : new IndexedSource(workspace, store, name, version, part, rows, counter, probes);
     }
 
     private boolean mayUseIndex() {
@@ -111,8 +113,8 @@ final class IndexedSource implements KeyedSource {
         String found = workspace.prepare(
                 workspace.hold(scan.columns(), split.found).scan(), Lists.map(split.fields, Sql::field));
         return new Selection(
-                "(SELECT * FROM (" + found + ")" + Lists.join("", rest, some -> " UNION ALL SELECT * FROM " + some.sql())
-                        + ")",
+                "(SELECT * FROM (" + found + ")"
+                        + Lists.join("", rest, some -> " UNION ALL SELECT * FROM " + some.sql()) + ")",
                 Lists.flatMap(rest, Selection::files),
                 Lists.sum(rest, Selection::rows),
                 rest.stream().anyMatch(Selection::hasDeletes));
@@ -146,19 +148,17 @@ final class IndexedSource implements KeyedSource {
     }
 
     private Optional<Split> lookUp(Plan.Scan scan, Expr condition, List<Probes> choices) {
-        return lookup(scan, condition)
-                .run(choices, name)
-                .map(answer -> {
-                    counter.countIndexed(answer.entries(), answer.bytes());
-                    workspace.used(answer.use());
-                    RowSet past = rows.only(Lists.filter(rows.slices(), slice -> slice.retired() != 0));
-                    RowSet newer = rows.only(Lists.filter(rows.slices(), slice -> slice.retired() == 0))
-                            .from(answer.reach());
-                    List<RowSet> rest = Lists.filter(
-                            List.of(newer, past), some -> !some.slices().isEmpty());
-                    return new Split(
-                            scan.fields(), answer.rows(), Lists.map(rest, some -> store.source(workspace, some, counter)));
-                });
+        return lookup(scan, condition).run(choices, name).map(answer -> {
+            counter.countIndexed(answer.entries(), answer.bytes());
+            workspace.used(answer.use());
+            RowSet past = rows.only(Lists.filter(rows.slices(), slice -> slice.retired() != 0));
+            RowSet newer = rows.only(Lists.filter(rows.slices(), slice -> slice.retired() == 0))
+                    .from(answer.reach());
+            List<RowSet> rest =
+                    Lists.filter(List.of(newer, past), some -> !some.slices().isEmpty());
+            return new Split(
+                    scan.fields(), answer.rows(), Lists.map(rest, some -> store.source(workspace, some, counter)));
+        });
     }
 
     private IndexLookup.ScanCost cost(Plan.Scan scan, Expr condition, PartReader reader, long localRows) {

@@ -82,10 +82,11 @@ record InlineScan(Workspace workspace, TableStore store, RowSet rows, Plan.Scan 
                 chosen.add(new Chosen(slice, null));
                 continue;
             }
-            
+
             for (RowGroup group : store.decoded().groups(workspace, rows.table(), file)) {
                 Slice part = group.of(slice);
-                if (rows.positions().stream().anyMatch(part.positions()::overlaps) && new Pruning(scan, part).mayHold(condition)) {
+                if (rows.positions().stream().anyMatch(part.positions()::overlaps)
+                        && new Pruning(scan, part).mayHold(condition)) {
                     chosen.add(new Chosen(slice, group));
                 }
             }

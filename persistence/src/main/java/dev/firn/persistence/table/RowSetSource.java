@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * silently rounding, so slices are grouped by their types and each group is cast.
  */
 final class RowSetSource implements ScanSource {
-    
 
     /**
      * What the files of a group have in common.
@@ -50,7 +49,6 @@ final class RowSetSource implements ScanSource {
     private final TableFolders folders;
     private final RowSet rows;
     private final ReadCounter counter;
-    
 
     RowSetSource(Workspace workspace, TableStore store, RowSet rows, ReadCounter counter) {
         this.workspace = workspace;
@@ -58,7 +56,6 @@ final class RowSetSource implements ScanSource {
         folders = store.folders();
         this.rows = rows;
         this.counter = counter;
-        
     }
 
     @Override

@@ -59,6 +59,4 @@ public record TableAudit(OriginalFiles originals, Path root, CommitLog commits) 
     private Optional<Damage> damage(Version version, String name) {
         return originals.inspect(root.resolve(version.table()).resolve(name)).damage();
     }
-
-    
 }

@@ -127,7 +127,8 @@ public final class TableChange {
     }
 
     private boolean hasFormulas() {
-        return after != version.number() && !store.image(version).log().formulas().isEmpty();
+        return after != version.number()
+                && !store.image(version).log().formulas().isEmpty();
     }
 
     private Clocking clocking(long number) {
@@ -154,7 +155,12 @@ public final class TableChange {
     }
 
     private Plan signed(
-            Workspace workspace, Plan.Scan scan, Column weight, ReadCounter counter, List<RowSet> came, List<RowSet> went) {
+            Workspace workspace,
+            Plan.Scan scan,
+            Column weight,
+            ReadCounter counter,
+            List<RowSet> came,
+            List<RowSet> went) {
         List<Plan> plans = new ArrayList<>();
         for (int sign : List.of(1, -1)) {
             for (RowSet rows : Lists.filter(sign > 0 ? came : went, some -> some.rows() > 0)) {
@@ -171,7 +177,8 @@ public final class TableChange {
     /** As {@link #rows} without those that cancel, for a scan that has the row id. */
     public Change net(Workspace workspace, Plan.Scan scan, ReadCounter counter) {
         Column weight = Column.fresh("weight", SqlType.COUNT);
-        Change all = new Change(rows(workspace, scan, weight, counter), weight, deleted() == 0 && !movesClock(scan.fields()));
+        Change all = new Change(
+                rows(workspace, scan, weight, counter), weight, deleted() == 0 && !movesClock(scan.fields()));
         return all.insertOnly()
                 ? all
                 : all.net(scan.columns(), List.of())

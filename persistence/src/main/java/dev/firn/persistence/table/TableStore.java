@@ -154,7 +154,8 @@ public final class TableStore implements IndexFeed {
     }
 
     public void attach(Workspace workspace, Map<Source.Table, Version> versions, ReadCounter counter) {
-        versions.forEach((source, version) -> workspace.attach(source, source(workspace, source.name(), version, Layout.VISIBLE, counter)));
+        versions.forEach((source, version) ->
+                workspace.attach(source, source(workspace, source.name(), version, Layout.VISIBLE, counter)));
     }
 
     /** One part of a version, with the help of its indexes. The name is for people. */
@@ -162,7 +163,9 @@ public final class TableStore implements IndexFeed {
         RowSet rows = part == Layout.VISIBLE ? rows(version) : image(version).live(part);
         RowSet stored = rows.with(Clocking.NONE);
         return ClockedSource.over(
-                workspace, rows.clocking(), new IndexedSource(workspace, this, name, version, part, stored, counter, List.of()));
+                workspace,
+                rows.clocking(),
+                new IndexedSource(workspace, this, name, version, part, stored, counter, List.of()));
     }
 
     @Override

@@ -15,7 +15,13 @@ import java.util.List;
  * @param clockings how many of them give the columns that read the clock a new instant
  */
 public record EditTotals(
-        long edits, long withFiles, long positions, long inserted, long deleted, long bytes, long inlineBytes,
+        long edits,
+        long withFiles,
+        long positions,
+        long inserted,
+        long deleted,
+        long bytes,
+        long inlineBytes,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long clockings) {
     public static final EditTotals NONE = new EditTotals(0, 0, 0, 0, 0, 0, 0);
 

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param groups the columns by which rows are looked up, and so sorted
  */
 public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
-    private static final InternalOperation PLUS = new InternalOperation("+", "%s + %s", UnitForms.binary(Math::addExact));
+    private static final InternalOperation PLUS =
+            new InternalOperation("+", "%s + %s", UnitForms.binary(Math::addExact));
 
     public Plan.Scan scan(Source source) {
         return new Plan.Scan(source, columns, Lists.oneTo(columns.size()));
@@ -112,14 +113,18 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
 
     /** The rows of the rule that this table belongs to. */
     public Plan rows(IncrementalRefresh refresh, Rule rule, RefreshEnd end, Restriction restriction) {
-        return changed(rule, pruned(refresh, scan(refresh.steps().state(part)), restriction), change(refresh, rule, end));
+        return changed(
+                rule, pruned(refresh, scan(refresh.steps().state(part)), restriction), change(refresh, rule, end));
     }
 
     /** As {@link #rows}, for those that a lookup asks for. */
     public Plan seek(IncrementalRefresh refresh, Rule rule, RefreshEnd end, KeyLookup lookup) {
         Plan.Scan scan = scan(refresh.steps().state(part));
         Change change = change(refresh, rule, end);
-        return changed(rule, refresh.steps().isLarge(part) ? beyondRemoved(lookup, change).in(refresh, scan) : scan, change);
+        return changed(
+                rule,
+                refresh.steps().isLarge(part) ? beyondRemoved(lookup, change).in(refresh, scan) : scan,
+                change);
     }
 
     /** Raises each probe's limit by the rows of its key that are still stored, but no longer count. */
@@ -136,7 +141,10 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
                 List.of(removed));
         Expr same = Logic.all(Lists.zip(lookup.key(), key, (each, copy) -> Logic.SAME.of(each.known(), copy.column())));
         Expr count = PLUS.of(SqlType.COUNT, limit.count(), Logic.COALESCE.of(removed.column(), Expr.Literal.count(0)));
-        return KeyLookup.of(new Plan.Join(Plan.Join.Kind.LEFT, lookup.probes(), counts, same), lookup.atMost(), lookup.key())
+        return KeyLookup.of(
+                        new Plan.Join(Plan.Join.Kind.LEFT, lookup.probes(), counts, same),
+                        lookup.atMost(),
+                        lookup.key())
                 .inOrder(lookup.order())
                 .from(lookup.from(), lookup.fromIncluded())
                 .until(lookup.until())

@@ -117,9 +117,7 @@ public final class Restriction {
     public Plan prune(Plan.Scan scan) {
         List<Keys> known = within(scan.columns()).keys;
         return hinted(
-                known.isEmpty()
-                        ? scan
-                        : known.get(0).keyValues().steps().lookup(scan, Lists.map(known, Keys::lookup)));
+                known.isEmpty() ? scan : known.get(0).keyValues().steps().lookup(scan, Lists.map(known, Keys::lookup)));
     }
 
     /**

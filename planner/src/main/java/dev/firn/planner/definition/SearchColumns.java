@@ -29,9 +29,10 @@ public final class SearchColumns {
 
     /** The primary key, and each declared column. */
     public static List<List<Field>> keys(Definition.Stored table) {
-        Map<Integer, Field> byId = Maps.uniqueIndex(
-                Lists.filter(table.fields(), field -> ValueOrder.covers(field.type())), Field::id);
-        List<List<Integer>> primary = table.options().get(OptionKey.PRIMARY_KEYS).orElse(List.of());
+        Map<Integer, Field> byId =
+                Maps.uniqueIndex(Lists.filter(table.fields(), field -> ValueOrder.covers(field.type())), Field::id);
+        List<List<Integer>> primary =
+                table.options().get(OptionKey.PRIMARY_KEYS).orElse(List.of());
         return Lists.concat(
                 Lists.map(
                         Lists.filter(primary, byId.keySet()::containsAll),

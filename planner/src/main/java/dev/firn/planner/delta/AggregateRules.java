@@ -51,7 +51,9 @@ final class AggregateRules {
     }
 
     private static Rule grouping(Rule input, Plan.Aggregate aggregate, boolean incremental, IntSupplier parts) {
-        return incremental && aggregate.calls().stream().allMatch(call -> AccumulateRule.canKeep((Expr.Aggregate) call.value()))
+        return incremental
+                        && aggregate.calls().stream()
+                                .allMatch(call -> AccumulateRule.canKeep((Expr.Aggregate) call.value()))
                 ? DistinctCalls.accumulate(input, aggregate, parts)
                 : RegroupRule.aggregate(parts.getAsInt(), input, aggregate);
     }
@@ -79,7 +81,11 @@ final class AggregateRules {
             return Exprs.mapChildren(output, this::overColumns);
         }
         Expr call = given.function() instanceof ExactSum || given.function() == BasicAggregation.COUNT
-                ? Exprs.mapChildren(given, arg -> arguments.containsKey(arg) ? requireNonNull(arguments.get(arg)).column() : arg)
+                ? Exprs.mapChildren(
+                        given,
+                        arg -> arguments.containsKey(arg)
+                                ? requireNonNull(arguments.get(arg)).column()
+                                : arg)
                 : given;
         return Lists.find(calls, known -> known.value().equals(call) && !Exprs.isVolatile(call))
                 .orElseGet(() -> {

@@ -177,7 +177,8 @@ final class ClockLifting {
         if (keys.isEmpty() && !aggregate.keys().isEmpty()) {
             // Without any key, no rows would still make a group.
             Assignment all = Assignment.fresh("all", Expr.TRUE);
-            return new Lifted(new Plan.Aggregate(Plans.extend(rows, List.of(all)), List.of(all.column()), calls), missing);
+            return new Lifted(
+                    new Plan.Aggregate(Plans.extend(rows, List.of(all)), List.of(all.column()), calls), missing);
         }
         return new Lifted(new Plan.Aggregate(rows, keys, calls), missing);
     }
@@ -194,7 +195,9 @@ final class ClockLifting {
                 column -> values.stream().anyMatch(branch -> Exprs.readsClock(requireNonNull(branch.get(column)))));
         List<Column> slots = new ArrayList<>();
         List<Map<Column, Column>> placed = Lists.map(
-                values, branch -> place(Exprs.columns(Lists.map(clocked, column -> requireNonNull(branch.get(column)))), slots));
+                values,
+                branch ->
+                        place(Exprs.columns(Lists.map(clocked, column -> requireNonNull(branch.get(column)))), slots));
         Column number = Column.fresh("branch", SqlType.COUNT);
         Map<Column, Expr> missing = new LinkedHashMap<>();
         for (Column column : clocked) {

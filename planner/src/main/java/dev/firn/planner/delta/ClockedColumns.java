@@ -58,21 +58,44 @@ public record ClockedColumns(
         Plan stored = ColumnPruning.keep(
                 Plans.extend(lifted.rows(), hidden),
                 Lists.concat(Lists.minus(plan.columns(), missing.keySet()), columns));
-        Map<Column, Integer> fields =
-                Lists.pair(columns, Lists.generate(columns.size(), i -> i == 0 ? MARK : field(read.get(i - 1).type(), i)));
+        Map<Column, Integer> fields = Lists.pair(
+                columns,
+                Lists.generate(
+                        columns.size(),
+                        i -> i == 0 ? MARK : field(read.get(i - 1).type(), i)));
         Map<Column, Column> copies = Lists.pair(read, Lists.map(operands, Assignment::column));
         Map<Column, Expr> values = new LinkedHashMap<>();
         Map<Column, Formula> formulas = new LinkedHashMap<>();
         missing.forEach((column, value) -> values.put(column, Exprs.substitute(value, copies)));
-        values.forEach((column, value) -> Formula.of(value, fields).ifPresent(formula -> formulas.put(column, formula)));
+        values.forEach(
+                (column, value) -> Formula.of(value, fields).ifPresent(formula -> formulas.put(column, formula)));
         return new ClockUse(stored).stampsRows() || formulas.size() < values.size() || read.size() >= MOST_OPERANDS
                 ? none(plan)
                 : new ClockedColumns(stored, values, formulas, fields);
     }
 
+    /** Their places are stored, as parts of field ids. */
+    private static final List<String> KINDS = List.of(
+            "NULL",
+            "NUMBER",
+            "FLOAT",
+            "TEXT",
+            "BOOLEAN",
+            "BINARY",
+            "DATE",
+            "TIME",
+            "TIMESTAMP_NTZ",
+            "TIMESTAMP_LTZ",
+            "TIMESTAMP_TZ",
+            "VARIANT",
+            "OBJECT",
+            "ARRAY");
+
     /** A file of history can have the rows of several plans, so an id is only ever given to values of one kind and scale. */
     private static int field(SqlType type, int operand) {
-        return MARK + (type.kind().ordinal() * (SqlType.MAX_DIGITS + 1) + type.scale()) * MOST_OPERANDS + operand;
+        return MARK
+                + (KINDS.indexOf(type.kind().name()) * (SqlType.MAX_DIGITS + 1) + type.scale()) * MOST_OPERANDS
+                + operand;
     }
 
     public boolean any() {
@@ -108,7 +131,8 @@ public record ClockedColumns(
 
     Optional<Explanation.Line> explained() {
         return Optional.of(new Explanation.Line(
-                        "Columns that read the clock: " + Lists.join(", ", columns(), column -> Name.spell(column.name())),
+                        "Columns that read the clock: "
+                                + Lists.join(", ", columns(), column -> Name.spell(column.name())),
                         "Computed on reading, at the data timestamp of the version's refresh",
                         OptionalInt.empty(),
                         canFail()

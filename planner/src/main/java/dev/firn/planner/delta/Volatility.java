@@ -39,7 +39,8 @@ final class Volatility {
         } else if (operator instanceof Plan.Aggregate aggregate) {
             // CURRENT_TIMESTAMP is the same in all rows, so grouping by it gives the same groups in every run.
             rowsVary |= aggregate.keys().stream()
-                    .anyMatch(key -> varying.contains(key) && (instantKnown || !key.type().holdsTimestamp()));
+                    .anyMatch(key -> varying.contains(key)
+                            && (instantKnown || !key.type().holdsTimestamp()));
         } else if (defined.isEmpty()) {
             rowsVary |= Plans.expressions(operator).stream().anyMatch(expr -> varies(expr, false));
         }

@@ -43,7 +43,10 @@ record WindowRules(Function<Plan, Rule> rules, boolean incremental, IntSupplier 
         for (var group : byPartition.entrySet()) {
             List<Assignment> partition = named(group.getKey());
             rule = new WindowRule(
-                    parts.getAsInt(), with(rule, partition), Lists.map(partition, Assignment::column), group.getValue());
+                    parts.getAsInt(),
+                    with(rule, partition),
+                    Lists.map(partition, Assignment::column),
+                    group.getValue());
         }
         return rule;
     }

@@ -13,7 +13,17 @@ import java.util.Set;
 public final class FailingValues {
     /** These fail on no date or time. */
     private static final Set<String> ON_TIMES = Set.of(
-            "DATEDIFF", "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "DAYOFMONTH", "DAYOFWEEK", "HOUR", "MINUTE", "TO_DATE");
+            "DATEDIFF",
+            "YEAR",
+            "QUARTER",
+            "MONTH",
+            "WEEK",
+            "DAY",
+            "DAYOFMONTH",
+            "DAYOFWEEK",
+            "HOUR",
+            "MINUTE",
+            "TO_DATE");
 
     /** These fail on no number, if their result's type has grown to hold it. */
     private static final Set<String> ON_NUMBERS =
@@ -28,7 +38,8 @@ public final class FailingValues {
         return ON_TIMES.contains(name)
                 || ON_NUMBERS.contains(name)
                 || ON_TEXT.contains(name)
-                || Set.of("CAST", "/", "%", "DATEADD", "DATE_TRUNC", "MONTHS_BETWEEN").contains(name);
+                || Set.of("CAST", "/", "%", "DATEADD", "DATE_TRUNC", "MONTHS_BETWEEN")
+                        .contains(name);
     }
 
     /** The parts that read no column are left out: they fail for all rows or for none. */
@@ -55,9 +66,12 @@ public final class FailingValues {
             return args.size() <= 2 && args.stream().allMatch(arg -> alwaysConverts(arg.type(), SqlType.TEXT));
         }
         boolean byConstant = (name.equals("/") || name.equals("%"))
-                && Literals.numberOf(args.get(1)).filter(divisor -> divisor.signum() != 0).isPresent();
+                && Literals.numberOf(args.get(1))
+                        .filter(divisor -> divisor.signum() != 0)
+                        .isPresent();
         return (byConstant || ON_NUMBERS.contains(name))
-                && args.stream().allMatch(arg -> isNumber(arg.type()) || arg.type().is(SqlType.Kind.DATE))
+                && args.stream()
+                        .allMatch(arg -> isNumber(arg.type()) || arg.type().is(SqlType.Kind.DATE))
                 && isNumber(call.type())
                 && call.type().precision() < SqlType.MAX_DIGITS;
     }

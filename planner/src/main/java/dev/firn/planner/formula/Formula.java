@@ -55,7 +55,8 @@ public record Formula(
             return Optional.of(leaf(Kind.CLOCK, expr, null));
         }
         return WrittenCall.of(expr).flatMap(call -> {
-            List<Formula> args = Lists.mapNonNull(call.args(), arg -> of(arg, fields).orElse(null));
+            List<Formula> args =
+                    Lists.mapNonNull(call.args(), arg -> of(arg, fields).orElse(null));
             Kind kind = call.settings() == null ? Kind.LOGIC : Kind.CALL;
             return args.size() < call.args().size()
                     ? Optional.empty()
@@ -84,12 +85,15 @@ public record Formula(
             case CLOCK -> Expr.Now.INSTANT;
             case CONSTANT -> new Expr.Literal(text == null ? null : value(text), type);
             case LOGIC, CALL ->
-                new WrittenCall(requireNonNull(text), settings, Lists.map(args, arg -> arg.over(columns)), type).bound();
+                new WrittenCall(requireNonNull(text), settings, Lists.map(args, arg -> arg.over(columns)), type)
+                        .bound();
         };
     }
 
     private static @Nullable String spelled(@Nullable Object value) {
-        return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value == null ? null : value.toString();
+        return value instanceof byte[] bytes
+                ? HexFormat.of().formatHex(bytes)
+                : value == null ? null : value.toString();
     }
 
     private Object value(String spelled) {

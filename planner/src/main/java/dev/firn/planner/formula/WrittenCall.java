@@ -41,7 +41,9 @@ public record WrittenCall(String name, @Nullable Settings settings, List<Expr> a
     /** Whether an argument is computed only for some rows, which the arguments before it choose. */
     public boolean guards(int arg) {
         return settings == null
-                ? arg > 0 && List.of(Logic.CASE, Logic.COALESCE, Logic.AND, Logic.OR).contains(Logic.valueOf(name))
+                ? arg > 0
+                        && List.of(Logic.CASE, Logic.COALESCE, Logic.AND, Logic.OR)
+                                .contains(Logic.valueOf(name))
                 : !FailingValues.computesEveryArgument(name);
     }
 

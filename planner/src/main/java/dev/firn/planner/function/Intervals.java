@@ -75,7 +75,7 @@ public final class Intervals {
     public static BigDecimal mostSeconds(String interval, boolean zoned) {
         Term term = parse(interval).get(0);
         long day = DatePart.DAY.micros();
-        long each = term.unit.months() > 0 ? term.unit.months() * 31 * day : term.unit.micros();
+        long each = term.unit.months() > 0 ? term.unit.months() * 31L * day : term.unit.micros();
         return BigDecimal.valueOf(each, 6)
                 .multiply(BigDecimal.valueOf(term.count))
                 .add(BigDecimal.valueOf(zoned && !term.unit.ofClock() ? day : 0, 6));

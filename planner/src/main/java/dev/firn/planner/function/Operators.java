@@ -118,7 +118,10 @@ public final class Operators {
         return Literals.textOf(first)
                 .flatMap(a -> Literals.textOf(second).<Expr>map(b -> new Expr.Literal(a + b, type)))
                 .orElseGet(() -> Recipe.noted(
-                        "||", settings, List.of(first, second), Template.call("||", "($0 || $1)", CONCAT, type, first, second)));
+                        "||",
+                        settings,
+                        List.of(first, second),
+                        Template.call("||", "($0 || $1)", CONCAT, type, first, second)));
     }
 
     private static Expr binary(Settings settings, Expr value) {

@@ -23,8 +23,6 @@ final class Windowing {
     /** A frame that slides is folded afresh for each row, which takes its length times the rows. */
     private static final long MOST_FOLDED = 1 << 20;
 
-    
-
     private final Expr.Aggregate call;
     private final Frame frame;
     private final List<ColumnVector> args;

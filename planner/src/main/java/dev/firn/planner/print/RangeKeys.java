@@ -19,7 +19,9 @@ final class RangeKeys {
     static Optional<Plan> lift(Plan.Window window) {
         Map<Expr, Assignment> keys = new LinkedHashMap<>();
         List<Assignment> calls = Lists.map(window.calls(), assignment -> {
-            if (!(assignment.value() instanceof Expr.Windowed call) || call.frame() == null || !call.frame().measures()) {
+            if (!(assignment.value() instanceof Expr.Windowed call)
+                    || call.frame() == null
+                    || !call.frame().measures()) {
                 return assignment;
             }
             List<SortKey> order = Lists.map(
@@ -37,6 +39,4 @@ final class RangeKeys {
                         new Plan.Window(Plans.extend(window.input(), List.copyOf(keys.values())), calls),
                         window.columns()));
     }
-
-    
 }

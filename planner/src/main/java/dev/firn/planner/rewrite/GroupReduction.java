@@ -28,10 +28,11 @@ record GroupReduction(Set<Column> written) {
 
     /** The plan is the bound one after decorrelation, with its filters low. */
     static Plan apply(Plan plan, Plan bound) {
-        Set<Column> written =
-                Set.copyOf(Lists.flatMap(Lists.ofType(Plans.operators(bound), Plan.Aggregate.class), Plan.Aggregate::keys));
+        Set<Column> written = Set.copyOf(
+                Lists.flatMap(Lists.ofType(Plans.operators(bound), Plan.Aggregate.class), Plan.Aggregate::keys));
         return Plans.rewrite(
-                plan, operator -> operator instanceof Plan.Join join ? new GroupReduction(written).join(join) : operator);
+                plan,
+                operator -> operator instanceof Plan.Join join ? new GroupReduction(written).join(join) : operator);
     }
 
     private Plan join(Plan.Join join) {
@@ -80,9 +81,9 @@ record GroupReduction(Set<Column> written) {
         if (plan instanceof Plan.Scan scan) {
             return terms.isEmpty() || !(scan.source() instanceof Source.Table table) || grouped.contains(table)
                     ? Optional.empty()
-                    : Optional.of(
-                            new PlanCopy(new Plan.Aggregate(Plans.filter(scan, Logic.all(terms)), List.of(column), List.of()))
-                                    .plan());
+                    : Optional.of(new PlanCopy(new Plan.Aggregate(
+                                    Plans.filter(scan, Logic.all(terms)), List.of(column), List.of()))
+                            .plan());
         }
         if (plan instanceof Plan.Filter filter) {
             return wanted(filter.input(), column, Lists.union(terms, Logic.conjuncts(filter.condition())), grouped);

@@ -68,6 +68,8 @@ public final class AccumulateRule extends StatefulRule {
     }
 
     /**
+     * A rule for calls that can all be accumulated.
+     *
      * @param searched has those rows of the input that an extreme or a percentile counts. For a percentile, the input must
      *     have its key
      */

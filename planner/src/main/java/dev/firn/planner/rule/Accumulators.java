@@ -34,8 +34,8 @@ final class Accumulators {
         }
         count(List.of());
         Map<Object, List<Assignment>> sharing = new LinkedHashMap<>();
-        calls.forEach(assignment ->
-                sharing.computeIfAbsent(shared(assignment), unused -> new ArrayList<>()).add(assignment));
+        calls.forEach(assignment -> sharing.computeIfAbsent(shared(assignment), unused -> new ArrayList<>())
+                .add(assignment));
         sharing.values().forEach(together -> all.add(accumulator(together, key)));
         all.addAll(addedCounts);
     }
@@ -77,14 +77,17 @@ final class Accumulators {
         List<Expr> args = calls.get(0).args();
         if (function instanceof OrderStatistic) {
             Map<Column, OrderStatistic> statistics = new LinkedHashMap<>();
-            together.forEach(each -> statistics.put(each.column(), (OrderStatistic) call(each).function()));
+            together.forEach(each ->
+                    statistics.put(each.column(), (OrderStatistic) call(each).function()));
             return new PercentilePivot(statistics, Lists.union(args, key), count(args));
         }
         if (function instanceof Pick pick) {
             Expr compared = args.get(1);
             return new StoredExtreme(
                     pick.greatest(),
-                    Lists.concat(List.of(compared), Lists.map(calls, call -> call.args().get(0))),
+                    Lists.concat(
+                            List.of(compared),
+                            Lists.map(calls, call -> call.args().get(0))),
                     Lists.concat(List.of(Column.fresh("extreme", compared.type())), columns));
         }
         if (function == BasicAggregation.MIN || function == BasicAggregation.MAX) {

@@ -21,11 +21,12 @@ enum Continuation {
 
     static Optional<Continuation> of(Expr.Aggregate call) {
         if (call.function() instanceof BasicAggregation basic && !call.distinct()) {
-            return Optional.of(switch (basic) {
-                case MIN -> LEAST;
-                case MAX -> GREATEST;
-                case COUNT, SUM, ROW_NUMBER, RANK, DENSE_RANK -> ADDED;
-            });
+            return Optional.of(
+                    switch (basic) {
+                        case MIN -> LEAST;
+                        case MAX -> GREATEST;
+                        case COUNT, SUM, ROW_NUMBER, RANK, DENSE_RANK -> ADDED;
+                    });
         }
         return call.function().name().equals("FIRST_VALUE")
                 ? Optional.of(Reaches.ignoresNulls(call) ? FIRST_KNOWN : FIRST)

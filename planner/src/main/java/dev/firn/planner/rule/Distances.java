@@ -34,7 +34,10 @@ final class Distances {
         return value.type().is(SqlType.Kind.NUMBER)
                 ? Arithmetic.apply("+", value, distance)
                 : Timestamps.add(
-                        Settings.DEFAULT, value.type().is(SqlType.Kind.DATE) ? DatePart.DAY : DatePart.SECOND, distance, value);
+                        Settings.DEFAULT,
+                        value.type().is(SqlType.Kind.DATE) ? DatePart.DAY : DatePart.SECOND,
+                        distance,
+                        value);
     }
 
     /** How far a bound of a RANGE can lie from the current row's value. */

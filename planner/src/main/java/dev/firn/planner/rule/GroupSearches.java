@@ -54,7 +54,9 @@ final class GroupSearches {
             return;
         }
         List<Assignment> tallies = Lists.concat(
-                List.of(Assignment.count("groups"), Assignment.fresh("rows", BasicAggregation.SUM.of(size.type(), size))),
+                List.of(
+                        Assignment.count("groups"),
+                        Assignment.fresh("rows", BasicAggregation.SUM.of(size.type(), size))),
                 Lists.map(possible, each -> Assignment.count("groups", Accumulator.only(each.search.needed(), size))));
         List<Long> counts = Lists.map(
                 refresh.steps()

@@ -71,7 +71,9 @@ public final class InnerJoinRule extends Rule {
         List<Column> near = columnsOf(changing);
         List<Expr> within = Lists.filter(terms, term -> near.containsAll(Exprs.columns(term)));
         return new InnerJoinRule(
-                Lists.concat(List.of(new InnerJoinRule(changing, within, bounds)), unchanged), Lists.minus(terms, within), bounds);
+                Lists.concat(List.of(new InnerJoinRule(changing, within, bounds)), unchanged),
+                Lists.minus(terms, within),
+                bounds);
     }
 
     /** Whether equalities among these inputs alone lead from each to every other. */
@@ -94,7 +96,9 @@ public final class InnerJoinRule extends Rule {
                 JoinWalk walk = new JoinWalk(
                         refresh,
                         inputs(),
-                        terms, bounds, other -> other < changed ? RefreshEnd.BEFORE : RefreshEnd.AFTER,
+                        terms,
+                        bounds,
+                        other -> other < changed ? RefreshEnd.BEFORE : RefreshEnd.AFTER,
                         Restriction.NONE);
                 changes.add(materialized.change().map(rows -> walk.from(changed, materialized.table())));
             });
@@ -123,9 +127,11 @@ public final class InnerJoinRule extends Rule {
                             refresh,
                             end,
                             sought,
-                            rows -> new JoinWalk(refresh, inputs(), terms, bounds, any -> end, Restriction.NONE).from(start, rows),
+                            rows -> new JoinWalk(refresh, inputs(), terms, bounds, any -> end, Restriction.NONE)
+                                    .from(start, rows),
                             rows -> over(Lists.map(
-                                    inputs(), input -> input.equals(sought) ? rows : input.rows(refresh, end, Restriction.NONE))))
+                                    inputs(),
+                                    input -> input.equals(sought) ? rows : input.rows(refresh, end, Restriction.NONE))))
                     .rows(lookup);
             if (found.isPresent()) {
                 return found.get();
@@ -140,7 +146,9 @@ public final class InnerJoinRule extends Rule {
                 .allMatch(input -> input.key().isEmpty()
                         || !Equality.between(terms, Lists.minus(columns(), input.columns()), input.columns())
                                 .isEmpty()
-                        || inputs().stream().anyMatch(other -> !other.equals(input) && new RangeLookups(bounds, other, input).hasBounds()));
+                        || inputs().stream()
+                                .anyMatch(other ->
+                                        !other.equals(input) && new RangeLookups(bounds, other, input).hasBounds()));
         return new Description(
                 "Inner join of " + inputs().size(),
                 "Joins each input's change with the matching rows of the others",

@@ -37,7 +37,8 @@ record JoinSeek(
 
     /** Empty if the input cannot narrow the lookup beyond its key. */
     Optional<Plan> rows(KeyLookup lookup) {
-        List<SortKey> order = lookup.order().stream().takeWhile(term -> owns(term.value())).toList();
+        List<SortKey> order =
+                lookup.order().stream().takeWhile(term -> owns(term.value())).toList();
         int bounded = Math.max(lookup.from().size(), lookup.until().size());
         if (order.stream().allMatch(term -> Exprs.isConstant(term.value()))
                 || order.size() < bounded
@@ -45,9 +46,11 @@ record JoinSeek(
                 || !refresh.isLarge(input)) {
             return Optional.empty();
         }
-        KeyLookup own = KeyLookup.of(lookup.probes(), lookup.atMost(), lookup.key()).inOrder(order);
+        KeyLookup own =
+                KeyLookup.of(lookup.probes(), lookup.atMost(), lookup.key()).inOrder(order);
         if (bounded > 0) {
-            Plan found = input.seek(refresh, end, own.from(lookup.from(), lookup.fromIncluded()).until(lookup.until()));
+            Plan found = input.seek(
+                    refresh, end, own.from(lookup.from(), lookup.fromIncluded()).until(lookup.until()));
             return Optional.of(
                     own.key().isEmpty() && !refresh.isIndexed(found)
                             ? unrestricted.apply(found)
@@ -73,11 +76,12 @@ record JoinSeek(
                 Lists.map(own.key(), equality -> Assignment.fresh("key", equality.target())),
                 own.order(),
                 limit.unit() == KeyLookup.Unit.VALUES ? BasicAggregation.DENSE_RANK : BasicAggregation.RANK);
-        
+
         for (int margin : MARGINS) {
             long wanted = count * margin;
             Plan found = input.seek(refresh, end, ranking.ask(own, wanted));
-            TemporaryTable taken = refresh.steps().fill(Plans.select(ranking.first(withKeys(own, found), wanted), input.columns()));
+            TemporaryTable taken =
+                    refresh.steps().fill(Plans.select(ranking.first(withKeys(own, found), wanted), input.columns()));
             Plan rows = refresh.steps().fill(joined.apply(taken)).scan();
             Plan lacking = KeyJoins.anti(
                     ranking.filled(taken.scan(), wanted),

@@ -44,15 +44,14 @@ record JoinSide(Rule kept, Rule other, Expr condition) {
         for (RefreshEnd end : RefreshEnd.values()) {
             candidates(refresh, unchanged, end).ifPresent(rows -> candidates.put(end, rows));
         }
-        Optional<Multiplicities> counts = candidates.size() > 1
-                        && refresh.isLarge(other)
-                        && !equalities().isEmpty()
-                ? Optional.of(countMatches(
-                        refresh,
-                        KeyJoins.union(kept.columns(), List.copyOf(candidates.values())),
-                        2 * atMost,
-                        otherChange.get().change()))
-                : Optional.empty();
+        Optional<Multiplicities> counts =
+                candidates.size() > 1 && refresh.isLarge(other) && !equalities().isEmpty()
+                        ? Optional.of(countMatches(
+                                refresh,
+                                KeyJoins.union(kept.columns(), List.copyOf(candidates.values())),
+                                2 * atMost,
+                                otherChange.get().change()))
+                        : Optional.empty();
         List<Change> tests = new ArrayList<>();
         candidates.forEach((end, rows) -> tests.add(Change.of(
                 counts.<Plan>map(counted -> new Plan.Join(kind, rows, counted.at(end), condition))
@@ -105,7 +104,8 @@ record JoinSide(Rule kept, Rule other, Expr condition) {
 
     /** Counts the other side's rows that some kept rows can match. One scan serves for both before and after. */
     private Multiplicities countMatches(IncrementalRefresh refresh, Plan rows, long atMost, Change otherChange) {
-        Plan near = Restriction.matching(refresh, rows, atMost, equalities()).apply(matches(refresh, rows, atMost, RefreshEnd.AFTER));
+        Plan near = Restriction.matching(refresh, rows, atMost, equalities())
+                .apply(matches(refresh, rows, atMost, RefreshEnd.AFTER));
         List<Column> tested = Lists.filter(other.columns(), Exprs.columns(condition)::contains);
         return Multiplicities.of(refresh, near, tested, otherChange);
     }

@@ -142,12 +142,15 @@ final class JoinWalk {
     /** A lookup has the keys of one nearer input, so it serves only where nothing else restricts this one. */
     private Plan rows(int index, Restriction restriction) {
         Rule input = inputs.get(index);
-        List<Integer> keyed = Lists.filter(nearer(index), near -> !equalities(near, index).isEmpty());
-        List<Integer> usable = keyed.size() > 1 || !outer.within(input.columns()).isNone()
-                ? List.of()
-                : keyed.isEmpty() ? nearer(index) : keyed;
+        List<Integer> keyed =
+                Lists.filter(nearer(index), near -> !equalities(near, index).isEmpty());
+        List<Integer> usable =
+                keyed.size() > 1 || !outer.within(input.columns()).isNone()
+                        ? List.of()
+                        : keyed.isEmpty() ? nearer(index) : keyed;
         return Lists.find(usable, near -> ranges(near, index).hasBounds())
-                .flatMap(near -> materialize(near).map(rows -> ranges(near, index).of(rows.scan(), rows.rows())))
+                .flatMap(near ->
+                        materialize(near).map(rows -> ranges(near, index).of(rows.scan(), rows.rows())))
                 .map(lookup -> input.seek(refresh, ends.apply(index), lookup))
                 .orElseGet(() -> input.rows(refresh, ends.apply(index), restriction));
     }
@@ -160,7 +163,8 @@ final class JoinWalk {
         Restriction restriction = outer.within(inputs.get(index).columns());
         for (int near : nearer(index)) {
             List<Equality> equalities = equalities(near, index);
-            TemporaryTable rows = equalities.isEmpty() ? null : materialize(near).orElse(null);
+            TemporaryTable rows =
+                    equalities.isEmpty() ? null : materialize(near).orElse(null);
             if (rows != null) {
                 restriction = restriction.and(Restriction.matching(refresh, rows, equalities));
             }

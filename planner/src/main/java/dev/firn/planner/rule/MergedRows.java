@@ -36,23 +36,29 @@ record MergedRows(Plan rows, Column position, Expr changed, Expr remains) {
         return change.insertOnly()
                 ? new MergedRows(rows, position, came, Expr.TRUE)
                 : new MergedRows(
-                        rows, position, Logic.OR.of(came, Logic.notNull(gone.column())), Logic.IS_NULL.of(gone.column()));
+                        rows,
+                        position,
+                        Logic.OR.of(came, Logic.notNull(gone.column())),
+                        Logic.IS_NULL.of(gone.column()));
     }
 
     /** The call over the rows that remain. */
     Expr after(Expr.Windowed window) {
         return remains.equals(Expr.TRUE)
                 ? window
-                : new Expr.Windowed(window.call(), Lists.plus(window.partition(), remains), window.order(), window.frame());
+                : new Expr.Windowed(
+                        window.call(), Lists.plus(window.partition(), remains), window.order(), window.frame());
     }
 
     /** The rows with further values, in which window calls may stand anywhere, also inside each other. */
     Plan with(List<Assignment> values) {
         Map<Expr, Assignment> calls = new LinkedHashMap<>();
         UnaryOperator<Expr> lift = node -> node instanceof Expr.Windowed
-                ? calls.computeIfAbsent(node, call -> Assignment.fresh("window", call)).column()
+                ? calls.computeIfAbsent(node, call -> Assignment.fresh("window", call))
+                        .column()
                 : node;
-        List<Assignment> lifted = Lists.map(values, value -> new Assignment(value.column(), Exprs.rewrite(value.value(), lift)));
+        List<Assignment> lifted =
+                Lists.map(values, value -> new Assignment(value.column(), Exprs.rewrite(value.value(), lift)));
         Plan plan = rows;
         List<Assignment> waiting = List.copyOf(calls.values());
         while (!waiting.isEmpty()) {
@@ -61,6 +67,7 @@ record MergedRows(Plan rows, Column position, Expr changed, Expr remains) {
             plan = new Plan.Window(plan, ready);
             waiting = Lists.minus(waiting, ready);
         }
-        return Plans.select(Plans.extend(plan, lifted), Lists.concat(rows.columns(), Lists.map(values, Assignment::column)));
+        return Plans.select(
+                Plans.extend(plan, lifted), Lists.concat(rows.columns(), Lists.map(values, Assignment::column)));
     }
 }

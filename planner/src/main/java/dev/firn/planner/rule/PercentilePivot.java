@@ -134,8 +134,8 @@ final class PercentilePivot implements SearchingAccumulator {
     /** Rows beyond those that were asked for may get wrong ranks, but never one that is wanted. */
     @Override
     public Plan found(Plan rows, List<Column> groups) {
-        Assignment place = Assignment.fresh(
-                "place", Expr.Windowed.rowNumber(groups, SearchingAccumulator.order(terms, false)));
+        Assignment place =
+                Assignment.fresh("place", Expr.Windowed.rowNumber(groups, SearchingAccumulator.order(terms, false)));
         Expr.Aggregate counting = BasicAggregation.COUNT.of(SqlType.COUNT, Accumulator.only(sortsBefore(), ONE));
         Assignment foundBefore =
                 Assignment.fresh("found before", new Expr.Windowed(counting, List.copyOf(groups), List.of(), null));

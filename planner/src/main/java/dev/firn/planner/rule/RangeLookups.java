@@ -41,7 +41,8 @@ final class RangeLookups {
                         && Exprs.readsOnly(term.right(), known.columns())
                         && term.left().type().is(term.right().type().kind()))
                 .toList();
-        lower = Lists.filter(bounds, term -> term.operator() == Logic.GREATER || term.operator() == Logic.GREATER_OR_EQUAL);
+        lower = Lists.filter(
+                bounds, term -> term.operator() == Logic.GREATER || term.operator() == Logic.GREATER_OR_EQUAL);
         upper = Lists.filter(bounds, term -> term.operator() == Logic.LESS || term.operator() == Logic.LESS_OR_EQUAL);
     }
 
@@ -57,7 +58,8 @@ final class RangeLookups {
         KeyLookup lookup = KeyLookup.of(matching, atMost, key);
         return pair(Expr::equals, (from, until) -> from(lookup, from, false).until(List.of(until.right())))
                 .or(() -> pair(
-                        (end, start) -> Distances.covers(end.type()) && start.type().is(end.type().kind()),
+                        (end, start) -> Distances.covers(end.type())
+                                && start.type().is(end.type().kind()),
                         (end, start) -> intervals(lookup, start, end)))
                 .orElseGet(() -> lower.isEmpty()
                         ? lookup.inOrder(List.of(SortKey.ascending(upper.get(0).left())))
@@ -65,7 +67,8 @@ final class RangeLookups {
                         : from(lookup, lower.get(0), true));
     }
 
-    private Optional<KeyLookup> pair(BiPredicate<Expr, Expr> fit, BiFunction<Comparison, Comparison, KeyLookup> lookup) {
+    private Optional<KeyLookup> pair(
+            BiPredicate<Expr, Expr> fit, BiFunction<Comparison, Comparison, KeyLookup> lookup) {
         return lower.stream()
                 .flatMap(least -> upper.stream()
                         .filter(greatest -> fit.test(least.left(), greatest.left()))
@@ -104,7 +107,8 @@ final class RangeLookups {
             cases.add(Expr.Literal.count(i));
         }
         Expr lengthClass = Logic.CASE.of(Lists.plus(cases, Expr.Literal.nullOf(SqlType.COUNT)));
-        Plan probes = new Plan.Join(Plan.Join.Kind.INNER, lookup.probes(), new Plan.Values(List.of(number, back), lengths), Expr.TRUE);
+        Plan probes = new Plan.Join(
+                Plan.Join.Kind.INNER, lookup.probes(), new Plan.Values(List.of(number, back), lengths), Expr.TRUE);
         return KeyLookup.of(probes, lookup.atMost() * lengths.size(), key)
                 .inOrder(List.of(SortKey.ascending(lengthClass), new SortKey(start.left(), false, true)))
                 .from(List.of(number, Distances.plus(end.right(), back)), true)

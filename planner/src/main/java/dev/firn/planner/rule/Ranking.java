@@ -35,7 +35,8 @@ record Ranking(List<Assignment> key, List<SortKey> order, Aggregation function) 
     Plan first(Plan rows, long limit) {
         Assignment place = place();
         return new Plan.Filter(
-                new Plan.Window(rows, List.of(place)), Logic.LESS_OR_EQUAL.of(place.column(), Expr.Literal.count(limit)));
+                new Plan.Window(rows, List.of(place)),
+                Logic.LESS_OR_EQUAL.of(place.column(), Expr.Literal.count(limit)));
     }
 
     /** The keys whose rows use the limit up, so that a later row would lie beyond it. */
@@ -45,7 +46,9 @@ record Ranking(List<Assignment> key, List<SortKey> order, Aggregation function) 
         Assignment used = dense
                 ? Assignment.fresh("used", BasicAggregation.MAX.of(SqlType.COUNT, place.column()))
                 : Assignment.count("used");
-        Plan keyed = Plans.extend(dense ? new Plan.Window(rows, List.of(place)) : rows, Lists.filter(key, each -> !each.value().equals(each.column())));
+        Plan keyed = Plans.extend(
+                dense ? new Plan.Window(rows, List.of(place)) : rows,
+                Lists.filter(key, each -> !each.value().equals(each.column())));
         return new Plan.Filter(
                 new Plan.Aggregate(keyed, keys(), List.of(used)),
                 Logic.GREATER_OR_EQUAL.of(used.column(), Expr.Literal.count(limit)));

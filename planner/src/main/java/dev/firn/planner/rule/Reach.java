@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How far a changed row bears on the values of one window call. */
 sealed interface Reach {
-    Reach PARTITION = new WholePartition();
 
     /**
      * Asks for the stored rows that are removed or whose values may change, and for those from which these are computed.
@@ -71,7 +70,8 @@ sealed interface Reach {
 
         @Override
         public Expr value(Expr.Windowed call, Column stored, MergedRows rows) {
-            Frame frame = new Frame(unit, bound(Frame.Side.PRECEDING, preceding), bound(Frame.Side.FOLLOWING, following));
+            Frame frame =
+                    new Frame(unit, bound(Frame.Side.PRECEDING, preceding), bound(Frame.Side.FOLLOWING, following));
             return Logic.CASE.of(greatest(rows.changed(), call, order, frame), rows.after(call), stored);
         }
     }
@@ -104,8 +104,8 @@ sealed interface Reach {
     record Suffix(List<SortKey> order, Frame.Unit unit, long preceding, long following) implements Reach {
         @Override
         public List<KeyLookup> lookups(IncrementalRefresh refresh, KeyLookup partitions) {
-            Assignment place =
-                    Assignment.fresh("place", Expr.Windowed.rowNumber(Lists.map(partitions.key(), Equality::known), order));
+            Assignment place = Assignment.fresh(
+                    "place", Expr.Windowed.rowNumber(Lists.map(partitions.key(), Equality::known), order));
             TemporaryTable earliest = refresh.steps()
                     .fill(new Plan.Filter(
                             new Plan.Window(partitions.probes(), List.of(place)),
@@ -118,8 +118,10 @@ sealed interface Reach {
 
         @Override
         public Expr value(Expr.Windowed call, Column stored, MergedRows rows) {
-            Frame frame = new Frame(unit, Frame.Bound.of(Frame.Side.UNBOUNDED_PRECEDING), bound(Frame.Side.FOLLOWING, following));
-            Frame withNext = new Frame(Frame.Unit.ROWS, Frame.Bound.of(Frame.Side.CURRENT_ROW), bound(Frame.Side.FOLLOWING, 1));
+            Frame frame = new Frame(
+                    unit, Frame.Bound.of(Frame.Side.UNBOUNDED_PRECEDING), bound(Frame.Side.FOLLOWING, following));
+            Frame withNext =
+                    new Frame(Frame.Unit.ROWS, Frame.Bound.of(Frame.Side.CURRENT_ROW), bound(Frame.Side.FOLLOWING, 1));
             Expr seesChange = greatest(rows.changed(), call, order, frame);
             Expr isAnchor = Logic.AND.of(Logic.NOT.of(seesChange), greatest(seesChange, call, order, withNext));
             UnaryOperator<Expr> atAnchor = value -> greatest(onlyIf(isAnchor, value), call, List.of(), null);
@@ -159,18 +161,28 @@ sealed interface Reach {
         @Override
         public Expr value(Expr.Windowed call, Column stored, MergedRows rows) {
             Frame frame = new Frame(
-                    Frame.Unit.ROWS, Frame.Bound.of(Frame.Side.UNBOUNDED_PRECEDING), bound(Frame.Side.PRECEDING, strict ? 1 : 0));
+                    Frame.Unit.ROWS,
+                    Frame.Bound.of(Frame.Side.UNBOUNDED_PRECEDING),
+                    bound(Frame.Side.PRECEDING, strict ? 1 : 0));
             Expr place = onlyIf(Logic.notNull(argument), Expr.Windowed.rowNumber(call.partition(), order));
             Expr seesChange = Logic.OR.of(
                     rows.changed(),
                     Logic.EQUAL.of(
-                            greatest(place, call, order, frame), greatest(onlyIf(rows.changed(), place), call, order, frame)));
+                            greatest(place, call, order, frame),
+                            greatest(onlyIf(rows.changed(), place), call, order, frame)));
             Expr given = Logic.CASE.of(seesChange, argument, Logic.COALESCE.of(argument, stored));
             Expr.Aggregate own = call.call();
             Expr.Aggregate filled = new Expr.Aggregate(
-                    own.function(), Lists.concat(List.of(given), own.args().subList(1, own.args().size())), false, own.order(), own.type());
+                    own.function(),
+                    Lists.concat(
+                            List.of(given), own.args().subList(1, own.args().size())),
+                    false,
+                    own.order(),
+                    own.type());
             return Logic.CASE.of(
-                    seesChange, rows.after(new Expr.Windowed(filled, call.partition(), call.order(), call.frame())), stored);
+                    seesChange,
+                    rows.after(new Expr.Windowed(filled, call.partition(), call.order(), call.frame())),
+                    stored);
         }
 
         @Override
@@ -189,7 +201,8 @@ sealed interface Reach {
     }
 
     private static KeyLookup first(KeyLookup lookup, long count, Frame.Unit unit) {
-        return lookup.first(Expr.Literal.count(count), unit == Frame.Unit.ROWS ? KeyLookup.Unit.ROWS : KeyLookup.Unit.VALUES);
+        return lookup.first(
+                Expr.Literal.count(count), unit == Frame.Unit.ROWS ? KeyLookup.Unit.ROWS : KeyLookup.Unit.VALUES);
     }
 
     private static Frame.Bound bound(Frame.Side side, long rows) {

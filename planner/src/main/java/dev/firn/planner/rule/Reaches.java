@@ -31,33 +31,38 @@ final class Reaches {
         List<SortKey> order = Lists.filter(window.order(), term -> !Exprs.isConstant(term.value()));
         Frame frame = frame(window);
         if (order.isEmpty() || frame == null) {
-            return Reach.PARTITION;
+            return new Reach.WholePartition();
         }
         Expr.Aggregate call = window.call();
         if (picksLatest(window)) {
-            return new Reach.LastKnown(Lists.concat(order, Lists.map(key, SortKey::ascending)), call.args().get(0), false);
+            return new Reach.LastKnown(
+                    Lists.concat(order, Lists.map(key, SortKey::ascending)),
+                    call.args().get(0),
+                    false);
         }
         if (frame.measures()) {
-            return isBounded(frame) && !rounds(call) ? measured(order.get(0), frame) : Reach.PARTITION;
+            return isBounded(frame) && !rounds(call) ? measured(order.get(0), frame) : new Reach.WholePartition();
         }
         if (frame.start().offset().max(frame.end().offset()).compareTo(FARTHEST) > 0) {
-            return Reach.PARTITION;
+            return new Reach.WholePartition();
         }
         if (isBounded(frame)) {
-            return rounds(call) ? Reach.PARTITION : neighbours(order, frame);
+            return rounds(call) ? new Reach.WholePartition() : neighbours(order, frame);
         }
         String name = call.function().name();
         if (frame.start().side() == Frame.Side.UNBOUNDED_PRECEDING) {
             return running(call, order, frame, name.equals("LAST_VALUE") || name.equals("LAG"));
         }
-        Frame mirrored = new Frame(frame.unit(), frame.end().mirrored(), frame.start().mirrored());
+        Frame mirrored =
+                new Frame(frame.unit(), frame.end().mirrored(), frame.start().mirrored());
         return name.equals("LAST_VALUE")
-                ? Reach.PARTITION
+                ? new Reach.WholePartition()
                 : running(call, SortKey.reversed(order), mirrored, name.equals("FIRST_VALUE") || name.equals("LEAD"));
     }
 
     static boolean ignoresNulls(Expr.Aggregate call) {
-        return call.function() instanceof NativeAggregation function && function.suffix().contains("IGNORE NULLS");
+        return call.function() instanceof NativeAggregation function
+                && function.suffix().contains("IGNORE NULLS");
     }
 
     /** The rows that a call sees, also if it takes no frame. Null if they differ from row to row. */
@@ -72,12 +77,14 @@ final class Reaches {
 
     private static @Nullable Frame neighbour(Expr.Aggregate call, int direction) {
         List<Expr> args = call.args();
-        BigDecimal offset = args.size() == 1 ? BigDecimal.ONE : Literals.numberOf(args.get(1)).orElse(null);
+        BigDecimal offset = args.size() == 1
+                ? BigDecimal.ONE
+                : Literals.numberOf(args.get(1)).orElse(null);
         if (offset == null) {
             return null;
         }
-        Frame.Bound bound =
-                Frame.Bound.of(offset.signum() * direction < 0 ? Frame.Side.PRECEDING : Frame.Side.FOLLOWING, offset.abs());
+        Frame.Bound bound = Frame.Bound.of(
+                offset.signum() * direction < 0 ? Frame.Side.PRECEDING : Frame.Side.FOLLOWING, offset.abs());
         if (!ignoresNulls(call)) {
             return new Frame(Frame.Unit.ROWS, bound, bound);
         }
@@ -116,12 +123,14 @@ final class Reaches {
     private static Reach measured(SortKey order, Frame frame) {
         SqlType type = order.value().type();
         return Distances.covers(type)
-                ? new Reach.ValueRange(order, Distances.atMost(frame.start(), type).add(Distances.atMost(frame.end(), type)))
-                : Reach.PARTITION;
+                ? new Reach.ValueRange(
+                        order, Distances.atMost(frame.start(), type).add(Distances.atMost(frame.end(), type)))
+                : new Reach.WholePartition();
     }
 
     private static Reach neighbours(List<SortKey> order, Frame frame) {
-        return new Reach.Neighbours(order, frame.unit(), rows(frame, Frame.Side.PRECEDING), rows(frame, Frame.Side.FOLLOWING));
+        return new Reach.Neighbours(
+                order, frame.unit(), rows(frame, Frame.Side.PRECEDING), rows(frame, Frame.Side.FOLLOWING));
     }
 
     /** For a frame that starts at the first row. {@code last} tells whether the call takes the value at its other end. */
@@ -130,10 +139,10 @@ final class Reaches {
         long following = rows(frame, Frame.Side.FOLLOWING);
         Continuation continuation = last ? null : Continuation.of(call).orElse(null);
         if (continuation == Continuation.FIRST) {
-            return preceding > 0 ? Reach.PARTITION : new Reach.Suffix(order, frame.unit(), 0, 0);
+            return preceding > 0 ? new Reach.WholePartition() : new Reach.Suffix(order, frame.unit(), 0, 0);
         }
         if (frame.coversPartition()) {
-            return Reach.PARTITION;
+            return new Reach.WholePartition();
         }
         if (continuation != null) {
             return new Reach.Suffix(order, frame.unit(), preceding, following);
@@ -143,7 +152,7 @@ final class Reaches {
         }
         return last && frame.unit() == Frame.Unit.ROWS && preceding <= 1 && following == 0
                 ? new Reach.LastKnown(order, call.args().get(0), preceding == 1)
-                : Reach.PARTITION;
+                : new Reach.WholePartition();
     }
 
     /** How many rows a frame reaches to one side, where it is bounded. */

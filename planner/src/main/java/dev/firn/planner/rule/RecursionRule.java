@@ -126,8 +126,8 @@ public final class RecursionRule extends Rule {
     private Plan successors(IncrementalRefresh refresh, TemporaryTable found) {
         // It leaves out none of the rows, but has the step's joins start from them and look the others up.
         List<Column> weight = List.of(rounds.weight());
-        Restriction fromFound =
-                Restriction.matching(refresh, new Plan.Aggregate(found.scan(), weight, List.of()), 2, Equality.on(weight));
+        Restriction fromFound = Restriction.matching(
+                refresh, new Plan.Aggregate(found.scan(), weight, List.of()), 2, Equality.on(weight));
         return rounds.next(step.rows(refresh.giving(previous, found), RefreshEnd.AFTER, fromFound));
     }
 

@@ -33,8 +33,6 @@ public final class RegroupRule extends StatefulRule {
                 input, ordered, aggregate.keys(), new HiddenTable(part, aggregate.columns(), aggregate.keys()));
     }
 
-    
-
     @Override
     Plan over(Plan rows) {
         return Plans.mapInputs(operator, old -> rows);
@@ -51,7 +49,9 @@ public final class RegroupRule extends StatefulRule {
 
     @Override
     public Description describe() {
-        List<String> functions = Lists.map(Plans.expressions(operator), call -> ((Expr.Aggregate) call).function().name());
+        List<String> functions = Lists.map(
+                Plans.expressions(operator),
+                call -> ((Expr.Aggregate) call).function().name());
         return new Description(
                 "Aggregate " + String.join(", ", Lists.distinct(functions)) + groupNames(),
                 "Recomputes each touched group",

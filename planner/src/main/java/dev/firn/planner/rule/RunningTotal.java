@@ -18,8 +18,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values for a SUM, the count of its values, which tells when it is NULL again
  */
-record RunningTotal(Column column, Aggregation function, List<Expr> args, @Nullable Column values)
-        implements Accumulator {
+record RunningTotal(
+        Column column,
+        Aggregation function,
+        List<Expr> args,
+        @Nullable Column values) implements Accumulator {
     @Override
     public List<Assignment> overRows() {
         return assigned(call(args));

@@ -72,8 +72,7 @@ final class StoredExtreme implements SearchingAccumulator {
         }
         Expr needed = Logic.any(Lists.generate(
                 terms.size(),
-                i -> Logic.AND.of(
-                        Logic.notNull(lost.get(0)), isStored(lost, i), Logic.NOT.of(isStored(gained, i)))));
+                i -> Logic.AND.of(Logic.notNull(lost.get(0)), isStored(lost, i), Logic.NOT.of(isStored(gained, i)))));
         // Several picks would each need an order of their own, so they share all the rows that tie.
         boolean ties = terms.size() > 2;
         return List.of(new Search(
@@ -87,8 +86,8 @@ final class StoredExtreme implements SearchingAccumulator {
     }
 
     private Expr isStored(List<Column> columns, int term) {
-        return Logic.all(Lists.map(
-                Lists.distinct(List.of(0, term)), i -> Logic.SAME.of(columns.get(i), stored.get(i))));
+        return Logic.all(
+                Lists.map(Lists.distinct(List.of(0, term)), i -> Logic.SAME.of(columns.get(i), stored.get(i))));
     }
 
     @Override

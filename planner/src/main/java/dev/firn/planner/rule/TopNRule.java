@@ -59,7 +59,8 @@ public final class TopNRule extends StatefulRule {
                         .fill(Plans.select(KeyJoins.semi(old.scan(), change.removed(), key()), input.columns()));
                 if (gone.rows() > 0) {
                     Plan kept = KeyJoins.anti(old.scan(), gone.scan(), key());
-                    candidates = refill(refresh, KeyJoins.union(input.columns(), List.of(kept, change.added())), old, gone);
+                    candidates =
+                            refill(refresh, KeyJoins.union(input.columns(), List.of(kept, change.added())), old, gone);
                 }
             }
             return table.replace(refresh, old, over(candidates));
@@ -74,7 +75,10 @@ public final class TopNRule extends StatefulRule {
         Change contest = Change.union(input.columns(), List.of(Change.of(candidates, 1), Change.of(gone.scan(), -1)))
                 .orElseThrow();
         Expr.Windowed window = (Expr.Windowed) rank.value();
-        Ranking ranking = new Ranking(Lists.map(table.groups(), Assignment::keep), window.order(), window.call().function());
+        Ranking ranking = new Ranking(
+                Lists.map(table.groups(), Assignment::keep),
+                window.order(),
+                window.call().function());
         if (window.call().function() == BasicAggregation.ROW_NUMBER) {
             // A row whose update left its order alone ties with its old values, and takes their place.
             SortKey newFirst = new SortKey(contest.weight(), true, false);
@@ -82,7 +86,8 @@ public final class TopNRule extends StatefulRule {
         }
         Assignment place = Assignment.fresh("place", window);
         Plan missed = contest.map(rows -> withinLimit(rows, place)).removed();
-        TemporaryTable lost = refresh.steps().fill(KeyJoins.semi(ranking.filled(old.scan(), limit), missed, table.groups()));
+        TemporaryTable lost =
+                refresh.steps().fill(KeyJoins.semi(ranking.filled(old.scan(), limit), missed, table.groups()));
         if (lost.rows() == 0) {
             return candidates;
         }

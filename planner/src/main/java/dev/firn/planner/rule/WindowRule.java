@@ -32,7 +32,10 @@ public final class WindowRule extends StatefulRule {
 
     /** Every call has the given partition. */
     public WindowRule(int part, Rule input, List<Column> partition, List<Assignment> calls) {
-        this(input, new HiddenTable(part, Lists.concat(input.columns(), Lists.map(calls, Assignment::column)), partition), calls);
+        this(
+                input,
+                new HiddenTable(part, Lists.concat(input.columns(), Lists.map(calls, Assignment::column)), partition),
+                calls);
     }
 
     private WindowRule(Rule input, HiddenTable table, List<Assignment> written) {
@@ -58,8 +61,11 @@ public final class WindowRule extends StatefulRule {
                     stored.column(Plan.Scan.POSITION),
                     materialized.change(),
                     input);
-            List<Assignment> values = Lists.zip(calls, reading.reaches(), (call, reach) -> Assignment.fresh(
-                    call.column().name(), reach.value((Expr.Windowed) call.value(), call.column(), merged)));
+            List<Assignment> values = Lists.zip(
+                    calls,
+                    reading.reaches(),
+                    (call, reach) -> Assignment.fresh(
+                            call.column().name(), reach.value((Expr.Windowed) call.value(), call.column(), merged)));
             return write(refresh, merged, values);
         });
     }
@@ -68,12 +74,12 @@ public final class WindowRule extends StatefulRule {
     private record Reading(Plan rows, List<Reach> reaches) {}
 
     private Reading read(IncrementalRefresh refresh, Plan.Scan stored, TemporaryTable changed) {
-        List<Reach> whole = Collections.nCopies(calls.size(), Reach.PARTITION);
+        List<Reach> whole = Collections.nCopies(calls.size(), new Reach.WholePartition());
         if (!refresh.steps().isLarge(table.part())) {
             return new Reading(stored, whole);
         }
         KeyLookup partitions = KeyLookup.of(changed.scan(), changed.rows(), Equality.on(table.groups()));
-        if (reaches.contains(Reach.PARTITION)) {
+        if (reaches.contains(new Reach.WholePartition())) {
             return new Reading(partitions.in(refresh, stored), whole);
         }
         List<Plan> found = new ArrayList<>();
@@ -83,7 +89,8 @@ public final class WindowRule extends StatefulRule {
             for (KeyLookup lookup : Lists.filter(lookups, asked::add)) {
                 Plan rows = lookup.in(refresh, stored);
                 if (!refresh.isIndexed(rows)) {
-                    // A scan gives whole partitions, and to compute those costs less than to find the neighbours in them.
+                    // A scan gives whole partitions, and to compute those costs less than to find the neighbours in
+                    // them.
                     return new Reading(lookup.equals(lookups.get(0)) ? rows : partitions.in(refresh, stored), whole);
                 }
                 found.add(rows);
@@ -111,7 +118,8 @@ public final class WindowRule extends StatefulRule {
     @Override
     public Description describe() {
         String operator = "Window " + names(calls) + groupNames();
-        List<Assignment> unbounded = Lists.filter(calls, call -> reaches.get(calls.indexOf(call)).equals(Reach.PARTITION));
+        List<Assignment> unbounded =
+                Lists.filter(calls, call -> reaches.get(calls.indexOf(call)).equals(new Reach.WholePartition()));
         if (!unbounded.isEmpty()) {
             return new Description(
                     operator,
@@ -129,6 +137,8 @@ public final class WindowRule extends StatefulRule {
     private static String names(List<Assignment> calls) {
         return String.join(
                 ", ",
-                Lists.distinct(Lists.map(calls, call -> ((Expr.Windowed) call.value()).call().function().name())));
+                Lists.distinct(Lists.map(
+                        calls,
+                        call -> ((Expr.Windowed) call.value()).call().function().name())));
     }
 }

@@ -86,8 +86,16 @@ public final class ChangeFeed {
                 Version held = requireNonNull(read.versions().get(table.id()));
                 long latest = held.latest();
                 if (!Predecessor.of(table).isEmpty()
-                        && wanted < background.services().engine().store().image(held).at(table.createdOn()).orElse(0)) {
-                    throw historyLost(context, table, "has no version " + wanted + ", which was of the table that it replaced");
+                        && wanted
+                                < background
+                                        .services()
+                                        .engine()
+                                        .store()
+                                        .image(held)
+                                        .at(table.createdOn())
+                                        .orElse(0)) {
+                    throw historyLost(
+                            context, table, "has no version " + wanted + ", which was of the table that it replaced");
                 }
                 if (start instanceof Subscription.After && (wanted < 1 || wanted > latest)) {
                     throw historyLost(context, table, "has no version " + wanted + ": its latest is " + latest);

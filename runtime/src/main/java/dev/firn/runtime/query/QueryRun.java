@@ -29,7 +29,7 @@ public final class QueryRun {
     private final OperationContext context;
     private final Workspace workspace;
     private final Materializations views;
-    
+
     private final Map<Source.Table, Version> versions;
     private final Map<Source.Virtual, Source> loaded = new HashMap<>();
 
@@ -45,7 +45,7 @@ public final class QueryRun {
         this.context = context;
         this.workspace = workspace;
         this.versions = versions;
-        
+
         virtual.forEach((source, rows) -> {
             Spool spool = rows.spool().orElseGet(() -> Spool.of(rows.columns(), rows.values()));
             loaded.put(source, workspace.attach(new SpoolSource(workspace, List.of(spool))));
@@ -86,7 +86,7 @@ public final class QueryRun {
 
     private Plan fixed(Plan plan) {
         boolean searches = versions.values().stream()
-.anyMatch(version -> version.rows() > engine.store().tuning().smallTableRows());
+                .anyMatch(version -> version.rows() > engine.store().tuning().smallTableRows());
         Plan viewed = searches ? LookupHints.apply(views.rewritten(plan)) : views.rewritten(plan);
         Plan filled = loaded.isEmpty() ? viewed : Plans.rewrite(viewed, this::filled);
         return Plans.at(filled, Micros.toInstant(context.startedAt()));

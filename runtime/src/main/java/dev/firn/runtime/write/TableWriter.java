@@ -126,7 +126,8 @@ public record TableWriter(Engine engine, QueryExecutor queries, LoadedFiles load
                 read,
                 run -> Maps.toMap(Lists.union(emptied, given.keySet()), table -> {
                     Optional<Insertion> rows = Optional.ofNullable(given.get(table));
-                    Optional<Version> replaced = Optional.ofNullable(old.get(table)).map(run::version);
+                    Optional<Version> replaced =
+                            Optional.ofNullable(old.get(table)).map(run::version);
                     return rows.filter(any -> compared.contains(table))
                             .flatMap(fresh -> overwritten(writes.context(), run, fresh, replaced.orElseThrow()))
                             .orElseGet(() -> whole(run, rows, replaced));
@@ -143,8 +144,9 @@ public record TableWriter(Engine engine, QueryExecutor queries, LoadedFiles load
     private boolean wantsDifference(OperationContext context, CatalogObject table) {
         return engine.node().tables().consumers(table.id()).oldest().isPresent()
                 && context.view().unguarded().objects(ObjectKind.STREAM).stream()
-                        .noneMatch(stream ->
-                                ((Definition.Stream) stream.definition()).tables().contains(table.id()));
+                        .noneMatch(stream -> ((Definition.Stream) stream.definition())
+                                .tables()
+                                .contains(table.id()));
     }
 
     /** Nothing if the old rows are damaged, which must not keep them from being replaced. */
@@ -177,7 +179,9 @@ public record TableWriter(Engine engine, QueryExecutor queries, LoadedFiles load
                 context.progress().metrics().reads());
         // A long transaction folds its edits into one, and that knows nothing of rows that only moved.
         return overwrite.write(
-                table.id(), ordered(run, insertion), context.session().transaction().isEmpty());
+                table.id(),
+                ordered(run, insertion),
+                context.session().transaction().isEmpty());
     }
 
     /** Writes the rows as an edit, which the caller adds to its writes or discards. Nothing if there are no rows. */

@@ -98,10 +98,7 @@ class HiddenStateTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
                     parts WHERE brand IN ('b1', 'b2')                                           | 4
                     parts WHERE id IN (SELECT part FROM notes WHERE note LIKE 'w%')             | 2
                     parts JOIN notes ON notes.part = id WHERE note = 'worn'                     | 2
@@ -110,7 +107,8 @@ class HiddenStateTest {
                     parts WHERE brand = 'b1' OR id > 1                                          | 3
                     """)
     void onlyAFilterThatEveryOuterRowMeetsReducesTheGroups(String outer, long hidden) {
-        String query = "SELECT id, (SELECT SUM(n) FROM lines WHERE lines.part = id) AS n FROM (SELECT id FROM " + outer + ")";
+        String query =
+                "SELECT id, (SELECT SUM(n) FROM lines WHERE lines.part = id) AS n FROM (SELECT id FROM " + outer + ")";
         kit.run("""
                 CREATE TABLE parts (id INT, brand VARCHAR) AS SELECT * FROM VALUES (1, 'b1'), (2, 'b2'), (3, 'b3');
                 CREATE TABLE notes (part INT, note VARCHAR) AS SELECT * FROM VALUES (1, 'worn'), (2, 'new');

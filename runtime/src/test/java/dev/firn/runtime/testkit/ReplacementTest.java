@@ -123,8 +123,7 @@ class ReplacementTest {
         List<String> cells = List.of("0", "1", "2", "NULL");
         for (int round = 0; round < 12; round++) {
             List<String> rows = Lists.generate(
-                    random.nextInt(12),
-                    i -> "(" + random.nextInt(3) + ", " + cells.get(random.nextInt(4)) + ")");
+                    random.nextInt(12), i -> "(" + random.nextInt(3) + ", " + cells.get(random.nextInt(4)) + ")");
             Multiset<String> after = ImmutableMultiset.copyOf(Lists.plus(rows, "(0, " + (10 + round) + ")"));
             String sql = List.of(OVERWRITE, REPLACE, KEYED).get(random.nextInt(3)) + "SELECT * FROM VALUES "
                     + String.join(", ", after) + (random.nextBoolean() ? " ORDER BY 2" : "");
@@ -203,7 +202,9 @@ class ReplacementTest {
                 .join()
                 .version();
         assertThatThrownBy(() -> kit.connection()
-                        .changes("huts", Subscription.Start.after(new TableVersion(latest.tableId(), latest.number() - 1))))
+                        .changes(
+                                "huts",
+                                Subscription.Start.after(new TableVersion(latest.tableId(), latest.number() - 1))))
                 .hasMessageContaining("replaced");
         assertThatThrownBy(() -> kit.run("SELECT * FROM moves")).hasMessageContaining("stale");
         assertHandedOn(0, 1);

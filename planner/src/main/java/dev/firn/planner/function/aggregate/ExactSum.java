@@ -46,12 +46,14 @@ public record ExactSum(int factors) implements Aggregation {
             GatheringFold.of((args, rows) ->
                     Lists.join(" ", rows, row -> String.valueOf(args.get(0).get(row)))));
 
-    private static final Kernel SHORTEN =
-            Kernel.strict("SHORTEN_EXACT_SUM", in -> FixedPoint.parse(in.text(0)).text());
+    private static final Kernel SHORTEN = Kernel.strict(
+            "SHORTEN_EXACT_SUM", in -> FixedPoint.parse(in.text(0)).text());
 
-    private static final Kernel WHOLE_TERM = Kernel.strict("EXACT_TERM", in -> product(in.size(), in::real)
-            .unitsAt(in.size() * FixedPoint.LEAST_EXPONENT)
-            .toString());
+    private static final Kernel WHOLE_TERM = Kernel.strict(
+            "EXACT_TERM",
+            in -> product(in.size(), in::real)
+                    .unitsAt(in.size() * FixedPoint.LEAST_EXPONENT)
+                    .toString());
 
     /** The floats whose bits all lie from one exponent up to another. */
     private record Magnitudes(int from, int until) {
@@ -97,8 +99,8 @@ public record ExactSum(int factors) implements Aggregation {
         List<String> terms = new ArrayList<>();
         addends(values, weight, width).forEach((unit, addend) -> {
             String sum = call.distinct()
-                    ? "list_sum(list_transform(" + parts.call("list", parts.args().get(0)) + ", lambda item: " + addend
-                            + "))"
+                    ? "list_sum(list_transform("
+                            + parts.call("list", parts.args().get(0)) + ", lambda item: " + addend + "))"
                     : parts.call("sum", addend);
             terms.add("NULLIF(CAST(" + sum + " AS VARCHAR), '0') || ':" + unit + "'");
         });
@@ -174,7 +176,8 @@ public record ExactSum(int factors) implements Aggregation {
         }
         List<String> names = Lists.generate(pieces.size(), i -> "whole" + limb + i);
         List<String> rests = Lists.generate(pieces.size(), i -> "rest" + limb + i);
-        List<String> scaled = Lists.zip(pieces, names, (piece, whole) -> "(" + piece + " - " + whole + ") * " + power(LIMB_BITS));
+        List<String> scaled =
+                Lists.zip(pieces, names, (piece, whole) -> "(" + piece + " - " + whole + ") * " + power(LIMB_BITS));
         String further = limbs(rests, Lists.plus(members, member(limb, names)));
         return let(
                 String.join(", ", names),
@@ -218,7 +221,8 @@ public record ExactSum(int factors) implements Aggregation {
         @Override
         public void add(int row) {
             if (!args.get(0).isNull(row) && !args.get(factors - 1).isNull(row)) {
-                FixedPoint term = product(factors, i -> Double.longBitsToDouble(args.get(i).units(row)));
+                FixedPoint term = product(
+                        factors, i -> Double.longBitsToDouble(args.get(i).units(row)));
                 sum = args.size() > factors && args.get(factors).units(row) < 0 ? sum.minus(term) : sum.plus(term);
             }
         }

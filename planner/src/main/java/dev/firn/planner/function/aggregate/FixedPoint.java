@@ -83,7 +83,8 @@ record FixedPoint(BigInteger units, int exponent, long positiveInfinities, long 
     }
 
     FixedPoint plus(FixedPoint other) {
-        int finer = signum() == 0 ? other.exponent : other.signum() == 0 ? exponent : Math.min(exponent, other.exponent);
+        int finer =
+                signum() == 0 ? other.exponent : other.signum() == 0 ? exponent : Math.min(exponent, other.exponent);
         return new FixedPoint(
                 unitsAt(finer).add(other.unitsAt(finer)),
                 finer,
@@ -122,7 +123,8 @@ record FixedPoint(BigInteger units, int exponent, long positiveInfinities, long 
         int dropped = Math.max(0, Math.max(size.bitLength() - FRACTION_BITS - 1, LEAST_EXPONENT - exponent));
         long kept = size.shiftRight(dropped).longValue();
         // A tie goes to the even neighbour.
-        boolean up = dropped > 0 && size.testBit(dropped - 1) && (kept % 2 == 1 || size.getLowestSetBit() < dropped - 1);
+        boolean up =
+                dropped > 0 && size.testBit(dropped - 1) && (kept % 2 == 1 || size.getLowestSetBit() < dropped - 1);
         return Math.scalb((double) (signum() * (up ? kept + 1 : kept)), exponent + dropped);
     }
 }

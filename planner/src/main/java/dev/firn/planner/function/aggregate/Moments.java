@@ -32,7 +32,9 @@ public enum Moments {
     R2(5, sums -> sums.yy().signum() == 0 ? sums.ratio(sums.xx(), sums.xx()) : sums.determination()),
     CORRELATION(5, sums -> {
         Double square = sums.determination();
-        return square == null ? null : (Double) Math.copySign(Math.sqrt(square), (double) sums.xy().signum());
+        return square == null
+                ? null
+                : (Double) Math.copySign(Math.sqrt(square), (double) sums.xy().signum());
     });
 
     /** How many of the sums of x, y, xy, xx and yy it needs, in that order. */

@@ -135,7 +135,8 @@ public final class LetBindings {
         long first = ((Lambda) lambda.operation()).first;
         return replace(
                 lambda.args().get(0),
-                Lists.generate(values.size(), i -> variable(first + i, values.get(i).type())),
+                Lists.generate(
+                        values.size(), i -> variable(first + i, values.get(i).type())),
                 values);
     }
 

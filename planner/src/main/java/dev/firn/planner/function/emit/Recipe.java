@@ -48,7 +48,8 @@ public record Recipe(String name, Settings settings, List<Expr> args, Expr resul
             return first.operation().equals(second.operation())
                     && first.args().size() == second.args().size()
                     && IntStream.range(0, first.args().size())
-                            .allMatch(i -> matches(first.args().get(i), second.args().get(i), present));
+                            .allMatch(i ->
+                                    matches(first.args().get(i), second.args().get(i), present));
         }
         return then.equals(now);
     }

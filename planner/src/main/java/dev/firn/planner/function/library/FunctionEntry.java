@@ -56,7 +56,8 @@ public record FunctionEntry(
         Expr result = rule.apply(
                 new CallSite(name, context, invocation, signature.match(name, context.settings(), arguments)));
         List<Expr> values = Lists.mapNonNull(
-                arguments, argument -> argument instanceof Argument.Value given && given.name() == null ? given.value() : null);
+                arguments,
+                argument -> argument instanceof Argument.Value given && given.name() == null ? given.value() : null);
         return kind == Kind.SCALAR && values.size() == arguments.size()
                 ? Recipe.noted(name, context.settings(), values, result)
                 : result;

@@ -103,7 +103,10 @@ record Explanations(Engine engine, QueryExecutor queries) {
                         index -> index.table().equals(table.id())
                                 || (index.part() == Layout.VISIBLE && names.containsKey(index.table()))),
                 index -> List.of(
-                        "Index of " + (index.part() == Layout.VISIBLE ? names.get(index.table()) : "hidden state " + index.part())
+                        "Index of "
+                                + (index.part() == Layout.VISIBLE
+                                        ? names.get(index.table())
+                                        : "hidden state " + index.part())
                                 + " (" + index.key() + ")",
                         index.state() + ": " + index.lookups() + " lookups found " + index.rowsFound() + " rows, and "
                                 + index.scans() + " scanned instead",

@@ -27,7 +27,8 @@ record ObservedTable(CatalogObject object, List<String> path, DynamicTableStatus
         for (CatalogObject table : tables) {
             DynamicTableStatus status = statuses.get(table.id());
             if (status != null) {
-                observed.add(new ObservedTable(withPresentMode(context, table), context.catalog().path(table), status));
+                observed.add(new ObservedTable(
+                        withPresentMode(context, table), context.catalog().path(table), status));
             }
         }
         return observed;
@@ -40,8 +41,10 @@ record ObservedTable(CatalogObject object, List<String> path, DynamicTableStatus
             return table;
         }
         try {
-            MaintainedQuery query = DynamicTableBinder.query(context.view().lasting().seenByOwnerOf(table), stored);
-            return table.with(stored.withFullReason(query.obstacle().map(Obstacle::reason).orElse(null)));
+            MaintainedQuery query =
+                    DynamicTableBinder.query(context.view().lasting().seenByOwnerOf(table), stored);
+            return table.with(
+                    stored.withFullReason(query.obstacle().map(Obstacle::reason).orElse(null)));
         } catch (SqlException unresolved) {
             return table;
         }

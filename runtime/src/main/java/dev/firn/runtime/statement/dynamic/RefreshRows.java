@@ -181,11 +181,13 @@ public final class RefreshRows {
 
     private static Object indexes(ExecutorUse executors) {
         ArrayNode indexes = VariantCells.array();
-        executors.indexes().forEach(use -> indexes.addObject()
-                .put("index", use.index())
-                .put("bytes", use.bytes())
-                .put("lookups", use.lookups())
-                .put("rowsFound", use.rowsFound()));
+        executors
+                .indexes()
+                .forEach(use -> indexes.addObject()
+                        .put("index", use.index())
+                        .put("bytes", use.bytes())
+                        .put("lookups", use.lookups())
+                        .put("rowsFound", use.rowsFound()));
         return VariantCells.cell(indexes);
     }
 

@@ -74,7 +74,10 @@ record Succession(Engine engine, QueryExecutor queries, TableWriter writer) {
                 Overwrite.Written written = queries.run(
                         context, List.of(rows.rows()), last.rows(), run -> writer.difference(context, run, rows, last));
                 Version first = new Clones(engine.store(), engine.executor())
-                        .successor(last, consumers.oldest().getAsLong(), rows.table().id());
+                        .successor(
+                                last,
+                                consumers.oldest().getAsLong(),
+                                rows.table().id());
                 return Optional.of(new Start(first, snapshot.timestamp(), consumers, written.edit()));
             }
         } catch (SqlException e) {
