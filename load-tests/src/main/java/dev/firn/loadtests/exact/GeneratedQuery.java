@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  *
  * @param firn its text, with {@code $0} and {@code $1} for the inputs
  * @param sqlite the same query as the oracle spells it
- * @param ties whether SQL leaves its result open, so that only VERIFY can judge it
+ * @param ties whether SQL leaves its result open or it has the time of a refresh, so that only VERIFY can judge it
  */
 record GeneratedQuery(String firn, String sqlite, List<GeneratedQuery> inputs, boolean ties) {
     static GeneratedQuery table(String name) {

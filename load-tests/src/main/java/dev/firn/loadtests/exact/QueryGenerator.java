@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /**
  * The operators that queries are drawn from. Where the dialects differ, {@code [[ Firn's ~~ SQLite's ]]} gives both.
- * Filters on the clock are drawn only if {@code clock} says that the test drives it.
+ * Filters and columns that read the clock are drawn only if {@code clock} says that the test drives it.
  */
 record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
     private static final Pattern DIALECTS = Pattern.compile("\\[\\[(.*?)~~(.*?)]]");
@@ -136,13 +136,15 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
 
     private static final String SECOND = "DATEADD(second, x.v, '" + Scenario.START + "'::";
     private static final String AGO = "DATEADD(second, -1, CURRENT_TIMESTAMP())~~x.v";
+    private static final String ELAPSED =
+            "DATEDIFF(second, '" + Scenario.START + "'::TIMESTAMP_LTZ, CURRENT_TIMESTAMP())";
+
     private static final List<String> TIMED = List.of(
             "SELECT x.k, x.v, x.s FROM $0 x WHERE [[" + SECOND + "TIMESTAMP_LTZ) > " + AGO
                     + " > (SELECT now - 1 FROM clock)]] «||OR {test:x}»",
             "SELECT x.k, x.v, x.s FROM $0 x WHERE [[" + SECOND + "TIMESTAMP_NTZ) <= " + AGO
                     + " <= (SELECT now - 1 FROM clock)]]",
-            "SELECT x.k, x.v, x.s FROM $0 x WHERE [[DATEDIFF(second, '" + Scenario.START
-                    + "'::TIMESTAMP_LTZ, CURRENT_TIMESTAMP())~~(SELECT now FROM clock)]] BETWEEN x.v AND x.v + 3",
+            "SELECT x.k, x.v, x.s FROM $0 x WHERE [[" + ELAPSED + "~~(SELECT now FROM clock)]] BETWEEN x.v AND x.v + 3",
             "SELECT x.k, x.v, x.s FROM $0 x WHERE [[DATEDIFF(second, " + SECOND
                     + "TIMESTAMP_LTZ), CURRENT_TIMESTAMP())~~((SELECT now FROM clock) - x.v)]] % 2 = 0");
 
@@ -152,7 +154,16 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
             "SELECT x.k, «ANY_VALUE(x.v)|MIN_BY(x.v, x.s)|MAX_BY(x.v, x.s)|MODE(x.v)|APPROX_COUNT_DISTINCT(x.v)» AS v, LEFT(LISTAGG(x.s), 4) AS s FROM $0 x GROUP BY x.k",
             "SELECT x.k, «LAG(x.v)|FIRST_VALUE(x.v)|LAST_VALUE(x.v)|ROW_NUMBER()» OVER (PARTITION BY x.k ORDER BY x.s) AS v, x.s FROM $0 x");
 
+    /** Their instant is that of the last refresh with work to do, which the oracle does not know. */
+    private static final List<String> STAMPED = List.of(
+            "SELECT x.k, " + ELAPSED + " «|+ x.v|% 2» AS v, x.s FROM $0 x",
+            "SELECT x.k, x.v, CASE WHEN " + ELAPSED + " > x.v THEN x.s END AS s FROM $0 x",
+            "SELECT x.k, x.v, x.s FROM $0 x UNION ALL SELECT x.k, " + ELAPSED + ", x.s FROM $0 x WHERE {test:x}");
+
     GeneratedQuery query(List<String> tables) {
+        if (clock && dice.oneIn(20)) {
+            return draw(STAMPED, List.of(tree(tables, dice.below(mostOperators))));
+        }
         return dice.oneIn(12)
                 ? draw(TIED, List.of(tree(tables, dice.below(Math.min(2, mostOperators)))))
                 : tree(tables, 1 + dice.below(mostOperators));
@@ -172,6 +183,6 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
     private GeneratedQuery draw(List<String> forms, List<GeneratedQuery> inputs) {
         String form = dice.pick(forms);
         Matcher text = DIALECTS.matcher(dice.expand(form));
-        return new GeneratedQuery(text.replaceAll("$1"), text.replaceAll("$2"), inputs, TIED.contains(form));
+        return new GeneratedQuery(text.replaceAll("$1"), text.replaceAll("$2"), inputs, TIED.contains(form) || STAMPED.contains(form));
     }
 }

@@ -52,7 +52,7 @@ final class RuleBuilder {
         return new RuleBuilder(true).build(plan);
     }
 
-    /** Rules with the same keys and tie-breakers whose aggregates are left as written, for recomputing without state. */
+    /** Rules with the same keys, tie-breakers and rounding but no accumulators, for recomputing without state. */
     static Rule plain(Plan plan) {
         return new RuleBuilder(false).build(plan);
     }

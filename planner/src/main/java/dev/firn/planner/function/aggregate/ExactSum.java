@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.UnaryOperator;
 
 /**
  * The sum of floats, or of the products of two, as the text of a {@link FixedPoint}. Nothing is rounded, so the order of
@@ -140,9 +141,10 @@ public record ExactSum(int factors) implements Aggregation {
 
         if (factors == 1) {
             // To DuckDB, NaN is greater than infinity.
-            String infinite = "CASE WHEN %s >= CAST('inf' AS DOUBLE) THEN " + weight + " END";
-            addends.put(FixedPoint.POSITIVE_INFINITY, infinite.replace("%s", values.get(0)));
-            addends.put(FixedPoint.NEGATIVE_INFINITY, infinite.replace("%s", "-(" + values.get(0) + ")"));
+            UnaryOperator<String> infinite =
+                    value -> "CASE WHEN " + value + " >= CAST('inf' AS DOUBLE) THEN " + weight + " END";
+            addends.put(FixedPoint.POSITIVE_INFINITY, infinite.apply(values.get(0)));
+            addends.put(FixedPoint.NEGATIVE_INFINITY, infinite.apply("-(" + values.get(0) + ")"));
         }
         return addends;
     }
