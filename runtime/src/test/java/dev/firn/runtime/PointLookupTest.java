@@ -65,6 +65,7 @@ class PointLookupTest {
                             SELECT indexes[0]:lookups, indexes[0]:rowsFound, rows_read < 20
                             FROM TABLE(information_schema.dynamic_table_refresh_history(NAME => CURRENT_SCHEMA() || '.seen'))
                             WHERE refresh_action = 'INCREMENTAL'""").text()).containsExactly(List.of("3", "3", "true"));
+            assertThat(indexesSeenByAMonitor(sql)).containsExactly(List.of("[]"));
             assertThat(sql.execute("EXPLAIN DYNAMIC TABLE seen").text())
                     .anyMatch(line -> String.valueOf(line.get(0)).matches("Index of .*CRATES \\(CODE\\)"));
 
@@ -86,6 +87,23 @@ class PointLookupTest {
                     .containsExactly(List.of("5", "true"), List.of("8", "false"));
             sql.executeScript("DROP DYNAMIC TABLE seen; DROP TABLE crates");
         }
+    }
+
+    /** Of the dynamic table alone, and not of its inputs. */
+    private static List<List<String>> indexesSeenByAMonitor(Connection sql) {
+        String schema = sql.currentSchema().orElseThrow();
+        sql.executeScript("""
+                CREATE ROLE seen_monitor;
+                GRANT USAGE ON DATABASE %s TO ROLE seen_monitor;
+                GRANT USAGE ON SCHEMA %s TO ROLE seen_monitor;
+                GRANT MONITOR ON DYNAMIC TABLE seen TO ROLE seen_monitor;
+                GRANT ROLE seen_monitor TO ROLE sysadmin;
+                USE ROLE seen_monitor; USE SECONDARY ROLES NONE""".formatted(schema.substring(0, schema.indexOf('.')), schema));
+        List<List<String>> seen = sql.execute("""
+                SELECT indexes FROM TABLE(information_schema.dynamic_table_refresh_history())
+                WHERE refresh_action = 'INCREMENTAL' AND name = 'SEEN'""").text();
+        sql.executeScript("USE ROLE accountadmin; DROP ROLE seen_monitor");
+        return seen;
     }
 
     private static long scanned(Connection sql, String query, String answer) {

@@ -18,6 +18,7 @@ import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.stored.StoredTable;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.journal.Journal;
+import dev.firn.planner.catalog.Predecessor;
 import dev.firn.planner.error.ErrorCode;
 import java.util.List;
 import java.util.Map;
@@ -179,9 +180,19 @@ public final class TableActor implements Handler {
         timeline.seal(timestamp);
         TableState state = self.state();
         state.versionAt(timestamp, timeline.versions())
+                .filter(version -> !wasAnothersAt(timestamp))
                 .ifPresentOrElse(
                         version -> versions.offer(read, version.getValue(), version.getKey(), 0, true),
                         () -> versions.answer(read, new InputAnswer.Passed(self.id(), timestamp, state.lastStamp())));
+    }
+
+    /** Before its creation, a successor has the rows of the table that it replaced, which its readers may have no right to. */
+    private boolean wasAnothersAt(long timestamp) {
+        return self.catalogState()
+                .catalog()
+                .byId(self.id())
+                .filter(table -> timestamp < table.createdOn() && !Predecessor.of(table).isEmpty())
+                .isPresent();
     }
 
     /**

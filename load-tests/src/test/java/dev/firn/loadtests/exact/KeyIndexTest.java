@@ -99,6 +99,13 @@ class KeyIndexTest {
     }
 
     @Test
+    void rowsTooLongForTheHeapAreRefused() {
+        open(IndexSettings.EAGER, "SELECT id, REPEAT('x', 20000) || id AS note FROM (" + ROWS + ")");
+        IntStream.range(0, 2).forEach(i -> assertThat(count("id = 2")).isOne());
+        assertThat(index().reason()).contains("too long");
+    }
+
+    @Test
     void theDiskBudgetHolds() {
         open(IndexSettings.EAGER, ROWS);
         count("id = 1");

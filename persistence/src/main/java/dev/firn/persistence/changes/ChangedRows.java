@@ -96,7 +96,7 @@ public final class ChangedRows {
             Span span = requireNonNull(spans.get(table));
             Version version =
                     moment == RefreshEnd.AFTER ? span.reached() : span.reached().asOf(span.after());
-            Source files = workspace.attach(store.source(workspace, changed.name(), version, Layout.VISIBLE, counter));
+            Source files = workspace.attach(store.source(workspace, version, Layout.VISIBLE, counter));
             return new Plan.Scan(files, scan.columns(), scan.fields());
         }
 

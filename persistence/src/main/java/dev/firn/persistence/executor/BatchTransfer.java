@@ -5,6 +5,7 @@ import dev.firn.persistence.batch.BatchSchema;
 import dev.firn.persistence.batch.KnownSchemaReader;
 import dev.firn.persistence.batch.RowBatch;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.vector.BeyondInline;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -37,6 +38,9 @@ public final class BatchTransfer {
     /** Few enough that rows of very long values are given up on early. */
     private static final int ROWS_AT_ONCE = 1024;
 
+    /** A batch is on the heap several times over before it has been decoded. */
+    private static final long MOST_STREAMED_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 64);
+
     private BatchTransfer() {}
 
     /** Runs a query whose columns are the schema's. Nothing if its result has more rows or bytes than given. */
@@ -59,9 +63,14 @@ public final class BatchTransfer {
         return Optional.of(whole.build());
     }
 
-    /** Hands over a query's rows as they are made. */
+    /** Hands over a query's rows as they are made. It throws {@link BeyondInline} at rows too long for the heap. */
     static void stream(DuckDbSession duckDb, String query, BatchSchema schema, Consumer<RowBatch> consumer) {
-        duckDb.stream(query, MEMORY, 4 * ROWS_AT_ONCE, root -> consumer.accept(copied(root, schema)));
+        duckDb.stream(query, MEMORY, 2 * ROWS_AT_ONCE, root -> {
+            if (Lists.sum(root.getFieldVectors(), FieldVector::getBufferSize) > MOST_STREAMED_BYTES) {
+                throw BeyondInline.size();
+            }
+            consumer.accept(copied(root, schema));
+        });
     }
 
     /** Hands over the values of a query of one BIGINT column that has no NULL, however many there are. */

@@ -66,7 +66,7 @@ public final class Workspace implements AutoCloseable {
     private final InlineSteps inline;
     private final Map<String, Source> filledBy = new HashMap<>();
     private final Map<Object, String> made = new HashMap<>();
-    private final Map<String, IndexUse> indexes = new LinkedHashMap<>();
+    private final Map<List<Object>, IndexUse> indexes = new LinkedHashMap<>();
     private final EmptyInputs emptyInputs = new EmptyInputs(attached::findsNothing);
     private @Nullable Path folder;
 
@@ -123,7 +123,7 @@ public final class Workspace implements AutoCloseable {
 
     /** Notes that an index has answered a lookup. */
     public void used(IndexUse use) {
-        indexes.merge(use.index(), use, IndexUse::plus);
+        indexes.merge(List.of(use.table(), use.part(), use.key()), use, IndexUse::plus);
     }
 
     /** What scans of a source read, if that has been said. */

@@ -36,6 +36,9 @@ final class EntryWalk implements AutoCloseable {
      */
     record Found(ImmutableIntArray rows, ImmutableIntArray peers, boolean whole) {}
 
+    /** What a row takes beside its values. */
+    private static final long ROW_BYTES = 64;
+
     private final KeyIndexes indexes;
     private final KeyIndex index;
     private final IndexEntries entries;
@@ -176,7 +179,7 @@ final class EntryWalk implements AutoCloseable {
 
     /** Takes the row at the cursor unless it has been taken, and gives its place. */
     private int gather(long position) {
-        Integer known = places.putIfAbsent(position, rows);
+        Integer known = match.isOrdered() ? places.putIfAbsent(position, rows) : null;
         if (known != null) {
             return known;
         }
@@ -186,7 +189,7 @@ final class EntryWalk implements AutoCloseable {
         }
         values.put(value, 0, length);
         positions.add(position);
-        if (values.size() > MOST_BYTES) {
+        if (values.size() + ROW_BYTES * rows > MOST_BYTES) {
             allowance = 0;
         }
         return rows++;

@@ -10,6 +10,7 @@ import dev.firn.planner.vector.KeyTable;
 import dev.firn.planner.vector.VectorTable;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.rocksdb.RocksDBException;
 
@@ -25,8 +26,8 @@ record IndexFiller(Indexing indexing, IndexFeed feed, KeyIndex index, IndexEntri
         }
     }
 
-    /** {@code afterEach} runs after each file. */
-    void fill(Version version, Runnable afterEach) {
+    /** After each file, {@code progress} is told how many rows the part has. */
+    void fill(Version version, LongConsumer progress) {
         IndexShape shape = index.shape;
         TableImage image = feed.image(version);
         Standpoint state = Standpoint.of(version, shape.part(), image);
@@ -40,7 +41,7 @@ record IndexFiller(Indexing indexing, IndexFeed feed, KeyIndex index, IndexEntri
                 Lists.filter(lacking, Slice::isInline));
         for (List<Slice> piece : Lists.filter(pieces, some -> !some.isEmpty())) {
             add(RowSet.of(shape.table(), piece).from(last.position()));
-            afterEach.run();
+            progress.accept(image.layout().rows(shape.part()));
         }
         index.coverage.filledFrom(state);
     }

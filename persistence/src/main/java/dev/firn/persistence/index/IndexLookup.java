@@ -58,19 +58,22 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
     /** An index with only a part of the key is used if it finds no more than this for each probe. */
     private static final int LOOSE_ROWS = 32;
 
+    /** Without an index, rows that are wanted in order are sorted as well as scanned. */
+    private static final int SORTING = 2;
+
     private static final int FEW_ENTRIES = 2048;
 
-    /** Each of the choices asks for all the rows that are wanted. {@code name} is the part's, for people. */
-    public Optional<Answer> run(List<Probes> choices, String name) {
+    /** Each of the choices asks for all the rows that are wanted. */
+    public Optional<Answer> run(List<Probes> choices) {
         List<Probes> few = few(choices);
         List<KeyMatched> matches = matches(few);
         KeyMatched exact = Lists.find(matches, each -> each.match.exact()).orElse(null);
         if (exact != null) {
-            return search(exact.index, exact.match, name);
+            return search(exact.index, exact.match);
         }
         Optional<Answer> answer = matches.stream()
                 .max(Comparator.comparingInt(each -> each.match.equal().size()))
-                .flatMap(loose -> search(loose.index, loose.match, name));
+                .flatMap(loose -> search(loose.index, loose.match));
         if (answer.isEmpty()) {
             few.stream().max(Comparator.comparingLong(Probes::atMost)).ifPresent(this::want);
         }
@@ -110,6 +113,9 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
     }
 
     private void want(Probes probes) {
+        if (cost.older() == 0 && indexes.settings().localRows() > 0) {
+            return;
+        }
         IndexedTables.Declared declared =
                 reader.part() == Layout.VISIBLE && probes.order().isEmpty()
                         ? indexes.tables().declared(reader.table())
@@ -131,19 +137,17 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
                 return;
             }
         }
-        if (cost.older() > 0 || indexes.settings().localRows() == 0) {
-            indexes.want(best, cost.older(), cost.all());
-        }
+        indexes.want(best, cost.older() * (best.ordered() ? SORTING : 1), cost.all());
     }
 
-    private Optional<Answer> search(KeyIndex index, KeyMatch match, String name) {
+    private Optional<Answer> search(KeyIndex index, KeyMatch match) {
         long reach = index.coverage.reach(reader.standpoint());
         IndexEntries entries = index.entries;
         Optional<Answer> answer = Optional.empty();
         if (reach > 0 && entries != null && entries.enter()) {
             try {
                 VectorTable values = match.probes().values().get().orElse(null);
-                answer = values == null ? answer : search(index, entries, match, match.stretches(values), reach, name);
+                answer = values == null ? answer : search(index, entries, match, match.stretches(values), reach);
             } catch (RocksDBException e) {
                 indexes.lost(index, e);
             } catch (BeyondInline tooLong) {
@@ -176,8 +180,7 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
             IndexEntries entries,
             KeyMatch match,
             List<KeyMatch.Stretch> stretches,
-            long reach,
-            String name)
+            long reach)
             throws RocksDBException {
         long allowance =
                 FEW_ENTRIES + (match.exact() ? cost.weighted() / ROWS_PER_ENTRY : (long) LOOSE_ROWS * stretches.size());
@@ -204,7 +207,7 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
             index.lookups.add(stretches.size());
             index.rowsFound.add(rows.rows());
             IndexUse use =
-                    new IndexUse(name + " (" + index.shape.keyText() + ")", index.bytes, stretches.size(), rows.rows());
+                    new IndexUse(reader.table(), reader.part(), index.shape.keyText(), index.bytes, stretches.size(), rows.rows());
             return Optional.of(new Answer(rows, reach, walk.visited(), walk.bytes(), use));
         }
     }

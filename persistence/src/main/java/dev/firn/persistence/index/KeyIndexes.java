@@ -1,11 +1,14 @@
 package dev.firn.persistence.index;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.version.Version;
+import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.vector.BeyondInline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import org.rocksdb.RocksDBException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -139,14 +142,14 @@ public final class KeyIndexes implements AutoCloseable {
             indexing.tables()
                     .reading(
                             index.shape.table(),
-                            version -> new IndexFiller(indexing, feed, index, entries).fill(version, () -> {
+                            version -> new IndexFiller(indexing, feed, index, entries).fill(version, rows -> {
                                 cancellation.check();
                                 with(index, same -> {});
-                                makeRoom(index);
+                                makeRoom(index, rows);
                             }));
             entries.filled();
             with(index, same -> {});
-            makeRoom(index);
+            makeRoom(index, index.rows.get());
         });
         finish(index);
     }
@@ -198,13 +201,15 @@ public final class KeyIndexes implements AutoCloseable {
         long position = index.coverage.last().position();
         List<Slice> live = feed.image(version).layout().live(index.shape.part());
         long kept = Lists.sum(Lists.filter(live, slice -> slice.first() < position), Slice::rows);
-        boolean wasteful = index.rows.get() > 2 * kept + settings.localRows();
-        if (wasteful) {
+        if (index.rows.get() > 2 * kept + settings.localRows()) {
+            if (kept == 0) {
+                // The table was written afresh, and may be again before another index has paid for itself.
+                drop(index);
+                return;
+            }
             want(index.shape, 0, 0);
         }
-        if (!wasteful || kept > 0) {
-            new IndexFiller(indexing, feed, index, entries).fill(version, () -> {});
-        }
+        new IndexFiller(indexing, feed, index, entries).fill(version, rows -> {});
     }
 
     /** Clears away the marks that purged entries have left between two keys, over which a lookup had to step. */
@@ -228,13 +233,16 @@ public final class KeyIndexes implements AutoCloseable {
             index.bytes = entries.storedBytes();
         } catch (IndexFiller.Refusal refusal) {
             refuse(index, String.valueOf(refusal.getMessage()));
+        } catch (BeyondInline | OutOfMemoryError e) {
+            refuse(index, "Its rows are too long.");
         } catch (SqlException e) {
-            if (e.code().causedByData() && index.is(IndexStatus.State.BUILDING)) {
+            if (e.code().causedByData()) {
                 // The message could quote a row, and an index's status is shown to those who only monitor its table.
                 refuse(index, "Its key cannot be computed for every row.");
-            } else {
-                LOG.debug("An index of table {} is dropped", index.shape.table(), e);
+            } else if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.UNAVAILABLE) {
                 drop(index);
+            } else {
+                lost(index, e);
             }
         } catch (RocksDBException | RuntimeException e) {
             lost(index, e);
@@ -243,29 +251,49 @@ public final class KeyIndexes implements AutoCloseable {
         }
     }
 
+    /** A build that has failed would mostly fail again, so it is not tried again at once. */
     void lost(KeyIndex index, Exception cause) {
-        if (!index.dropped.isCancelled()) {
-            LOG.warn("An index of table {} failed, and is built again when it is needed", index.shape.table(), cause);
+        if (index.dropped.isCancelled()) {
+            return;
         }
-        drop(index);
-    }
-
-    /** Drops the longest unused. A build needs its own size again to compact, and displaces none that was used since it began. */
-    private synchronized void makeRoom(@Nullable KeyIndex building) {
-        List<KeyIndex> built = new ArrayList<>(Lists.filter(all(), index -> index.entries != null));
-        long taken = Lists.sum(built, index -> index.bytes);
-        long over = built.isEmpty() ? 0 : taken + (building == null ? 0 : building.bytes) - folder.budget(taken);
-        Map<KeyIndex, Long> used = Maps.toMap(built, index -> index.usedAtNanos);
-        built.sort(Comparator.comparing(used::get));
-        for (int left = built.size(); (over > 0 || left > MOST_BUILT) && left > 0; left--) {
-            KeyIndex index = built.get(built.size() - left);
-            over -= index.bytes;
-            if (index.equals(building)) {
-                throw new IndexFiller.Refusal(
-                        "The indexes in use leave it no room. Raise firn.index.disk-mb, or free the disk.");
-            }
+        LOG.warn("An index of table {} failed, so lookups scan instead", index.shape.table(), cause);
+        if (index.is(IndexStatus.State.BUILDING)) {
+            refuse(index, "Its build failed, as the log describes.");
+        } else {
             drop(index);
         }
+    }
+
+    /**
+     * Drops the longest unused of those that have been idle since a build began, if that makes room for it. It will grow
+     * with its rows, and then needs its size again to compact.
+     */
+    private synchronized void makeRoom(KeyIndex building, long rows) {
+        double growth = Math.max(1, (double) rows / Math.max(1, building.rows.get()));
+        long needed = (long) (building.bytes * (2 * growth - 1));
+        if (!evict(needed, index -> !index.equals(building) && index.usedAtNanos - building.usedAtNanos < 0)) {
+            throw new IndexFiller.Refusal("The indexes in use leave it no room. Raise firn.index.disk-mb, or free the disk.");
+        }
+    }
+
+    /** Makes room for so many more bytes. False if the idle indexes do not take enough, and then none is dropped. */
+    private synchronized boolean evict(long needed, Predicate<KeyIndex> idle) {
+        List<KeyIndex> built = Lists.filter(all(), index -> index.entries != null);
+        long taken = Lists.sum(built, index -> index.bytes);
+        long over = built.isEmpty() ? 0 : taken + needed - Math.max(0, folder.budget(taken));
+        Map<KeyIndex, Long> used = Maps.toMap(Lists.filter(built, idle), index -> index.usedAtNanos);
+        List<KeyIndex> victims = new ArrayList<>();
+        for (KeyIndex index : ImmutableList.sortedCopyOf(Comparator.comparing(used::get), used.keySet())) {
+            if (over > 0 || built.size() - victims.size() > MOST_BUILT) {
+                over -= index.bytes;
+                victims.add(index);
+            }
+        }
+        boolean fits = over <= 0 && built.size() - victims.size() <= MOST_BUILT;
+        if (fits) {
+            victims.forEach(this::drop);
+        }
+        return fits;
     }
 
     private synchronized void refuse(KeyIndex index, String reason) {
@@ -311,7 +339,7 @@ public final class KeyIndexes implements AutoCloseable {
                         }));
             }
         }
-        makeRoom(null);
+        evict(0, index -> true);
     }
 
     /** Ends the builds under way, and starts no more. */

@@ -67,7 +67,7 @@ final class StoredSteps implements Steps {
         own = store.image(job.table()).layout();
         for (Source.Table table : bound.query().inputs()) {
             Version target = job.input(table.id()).target();
-            workspace.attach(table, store.source(workspace, table.name(), target, Layout.VISIBLE, counter));
+            workspace.attach(table, store.source(workspace, target, Layout.VISIBLE, counter));
             inputRows.put(table, store.rows(target));
         }
     }
@@ -103,7 +103,7 @@ final class StoredSteps implements Steps {
         }
         Source before = sources.computeIfAbsent(
                 List.of(table.id()),
-                key -> attach(table.name(), job.input(table.id()).before(), Layout.VISIBLE));
+                key -> attach( job.input(table.id()).before(), Layout.VISIBLE));
         return new Plan.Scan(before, scan.columns(), scan.fields());
     }
 
@@ -144,7 +144,7 @@ final class StoredSteps implements Steps {
     public Source state(int part) {
         return sources.computeIfAbsent(
                 List.of(part),
-                key -> attach(part == Layout.VISIBLE ? "Its own rows" : "Hidden state " + part, job.table(), part));
+                key -> attach( job.table(), part));
     }
 
     @Override
@@ -189,8 +189,8 @@ final class StoredSteps implements Steps {
                 || Lists.filter(own.live(part), slice -> !slice.isInline()).size() > FEW_FILES;
     }
 
-    private Source attach(String name, Version version, int part) {
-        return workspace.attach(store.source(workspace, name, version, part, counter));
+    private Source attach(Version version, int part) {
+        return workspace.attach(store.source(workspace, version, part, counter));
     }
 
     private Source attach(RowSet rows) {

@@ -32,7 +32,7 @@ final class IndexedSource implements KeyedSource {
 
     private final Workspace workspace;
     private final TableStore store;
-    private final String name;
+    
     private final Version version;
     private final int part;
     private final RowSet rows;
@@ -45,11 +45,11 @@ final class IndexedSource implements KeyedSource {
     /** A step that outgrows the inline executor scans again. */
     private final Map<List<Object>, Optional<Split>> splits = new HashMap<>();
 
-    /** {@code name} is the part's, for people. */
+    
     IndexedSource(
             Workspace workspace,
             TableStore store,
-            String name,
+            
             Version version,
             int part,
             RowSet rows,
@@ -57,7 +57,7 @@ final class IndexedSource implements KeyedSource {
             List<Probes> asked) {
         this.workspace = workspace;
         this.store = store;
-        this.name = name;
+        
         this.version = version;
         this.part = part;
         this.rows = rows;
@@ -74,7 +74,7 @@ final class IndexedSource implements KeyedSource {
                 : List.of();
         return probes.isEmpty()
                 ? this
-                : new IndexedSource(workspace, store, name, version, part, rows, counter, probes);
+                : new IndexedSource(workspace, store, version, part, rows, counter, probes);
     }
 
     private boolean mayUseIndex() {
@@ -148,7 +148,7 @@ final class IndexedSource implements KeyedSource {
     }
 
     private Optional<Split> lookUp(Plan.Scan scan, Expr condition, List<Probes> choices) {
-        return lookup(scan, condition).run(choices, name).map(answer -> {
+        return lookup(scan, condition).run(choices).map(answer -> {
             counter.countIndexed(answer.entries(), answer.bytes());
             workspace.used(answer.use());
             RowSet past = rows.only(Lists.filter(rows.slices(), slice -> slice.retired() != 0));

@@ -48,7 +48,10 @@ public final class TableChange {
         List<Slice> pushedAdded = new ArrayList<>();
         List<Slice> pushedRemoved = new ArrayList<>();
         long reached = after;
-        for (ChangeBatch batch : inbox.between(version.table(), after, version.number())) {
+        // Where formulas came or went, a pushed row and its copy in the history may differ, and so would not cancel.
+        boolean sameFormulas = store.image(version).log().formulas().subMap(after, false, version.number(), true).isEmpty();
+        PendingChanges usable = sameFormulas ? inbox : PendingChanges.NONE;
+        for (ChangeBatch batch : usable.between(version.table(), after, version.number())) {
             List<EditRecord> edits = inlineEdits(batch);
             if (!edits.isEmpty()) {
                 readFromTable(version, reached, batch.version() - 1);

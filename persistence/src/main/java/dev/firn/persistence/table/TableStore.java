@@ -155,17 +155,17 @@ public final class TableStore implements IndexFeed {
 
     public void attach(Workspace workspace, Map<Source.Table, Version> versions, ReadCounter counter) {
         versions.forEach((source, version) ->
-                workspace.attach(source, source(workspace, source.name(), version, Layout.VISIBLE, counter)));
+                workspace.attach(source, source(workspace, version, Layout.VISIBLE, counter)));
     }
 
-    /** One part of a version, with the help of its indexes. The name is for people. */
-    public ScanSource source(Workspace workspace, String name, Version version, int part, ReadCounter counter) {
+    /** One part of a version, with the help of its indexes.  */
+    public ScanSource source(Workspace workspace, Version version, int part, ReadCounter counter) {
         RowSet rows = part == Layout.VISIBLE ? rows(version) : image(version).live(part);
         RowSet stored = rows.with(Clocking.NONE);
         return ClockedSource.over(
                 workspace,
                 rows.clocking(),
-                new IndexedSource(workspace, this, name, version, part, stored, counter, List.of()));
+                new IndexedSource(workspace, this, version, part, stored, counter, List.of()));
     }
 
     @Override
@@ -291,7 +291,8 @@ public final class TableStore implements IndexFeed {
                                 after.layout().history(),
                                 List.of(new Extent(0, own - 1)),
                                 Extent.from(before.number() + 1),
-                                totals.deleted()),
+                                totals.deleted())
+                                .with(after.clocking(before.number())),
                         fields)
                 .with(Plan.Scan.POSITION, "position");
         Plan.Scan left = scan(

@@ -167,6 +167,17 @@ class ReplacementTest {
     }
 
     @Test
+    void soAreTheyAmongManyRowsThatStay() {
+        String rows = "SELECT id, IFF(id %% 2 = 0, 0::FLOAT * %d, 1) AS f FROM (" + generated(40_000).replace("%", "%%") + ")";
+        kit.run("CREATE TABLE odd AS " + rows.formatted(1));
+        kit.run("CREATE DYNAMIC TABLE counted TARGET_LAG = DOWNSTREAM AS SELECT COUNT(*) AS n FROM odd");
+
+        kit.run("INSERT OVERWRITE INTO odd " + rows.formatted(-1));
+
+        assertThat(text("SELECT COUNT_IF(ATAN2(f, -1) < 0), COUNT(*) FROM odd")).isEqualTo("[[20000, 40000]]");
+    }
+
+    @Test
     void anOverwriteKeepsItsCountItsTransactionAndWhatAStreamShows() {
         create(KEYED + generated(4));
         kit.run("BEGIN; INSERT INTO huts VALUES (7, 7), (8, 8)");

@@ -9,6 +9,7 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.Action;
 import dev.firn.actors.protocol.RefreshRecord.Work;
 import dev.firn.persistence.version.ExecutorUse;
+import dev.firn.persistence.version.IndexUse;
 import dev.firn.persistence.version.RefreshOutcome.Statistics;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.VirtualTable;
@@ -176,18 +177,22 @@ public final class RefreshRows {
                 .add(
                         "INDEXES",
                         SqlType.ARRAY,
-                        row -> row.executors().map(RefreshRows::indexes).orElse(null));
+                        row -> row.executors().map(row::indexes).orElse(null));
     }
 
-    private static Object indexes(ExecutorUse executors) {
+    private Object indexes(ExecutorUse executors) {
         ArrayNode indexes = VariantCells.array();
-        executors
-                .indexes()
-                .forEach(use -> indexes.addObject()
-                        .put("index", use.index())
+        for (IndexUse use : executors.indexes()) {
+            if (use.table().equals(table.object().id()) || arguments.monitors(use.table())) {
+                indexes.addObject()
+                        .put("table", MonitoredTables.name(arguments, use.table()))
+                        .put("part", use.part())
+                        .put("key", use.key())
                         .put("bytes", use.bytes())
                         .put("lookups", use.lookups())
-                        .put("rowsFound", use.rowsFound()));
+                        .put("rowsFound", use.rowsFound());
+            }
+        }
         return VariantCells.cell(indexes);
     }
 

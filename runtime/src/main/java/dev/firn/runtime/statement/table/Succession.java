@@ -4,6 +4,7 @@ import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.Consumers;
+import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.refresh.Overwrite;
 import dev.firn.persistence.table.Clones;
 import dev.firn.persistence.version.Edit;
@@ -13,6 +14,7 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Predecessor;
+import dev.firn.planner.delta.ClockedColumns;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -89,7 +91,7 @@ record Succession(Engine engine, QueryExecutor queries, TableWriter writer) {
         }
     }
 
-    private static Definition definition(CatalogObject draft, CatalogObject old, Start start) {
+    private Definition definition(CatalogObject draft, CatalogObject old, Start start) {
         long oldest = start.consumers().oldest().orElseThrow();
         List<Predecessor> needed = Lists.plus(
                 Lists.filter(Predecessor.of(old), earlier -> earlier.lastShared() >= oldest),
@@ -97,14 +99,22 @@ record Succession(Engine engine, QueryExecutor queries, TableWriter writer) {
         Definition.Table table = table(draft);
         return new Definition.Table(
                 table.fields(),
-                // The shared files may hold columns that were dropped.
-                table(old).lastFieldId(),
+                Math.max(table(old).lastFieldId(), lastStoredField(start.version())),
                 table.clusterBy(),
                 table.retention(),
                 table.options()
                         .with(
                                 OptionKey.PREDECESSORS,
                                 needed.subList(Math.max(0, needed.size() - MOST_PREDECESSORS), needed.size())));
+    }
+
+    /** The shared files may hold columns that were dropped, or added while the query ran. No new column may take their ids. */
+    private int lastStoredField(Version version) {
+        Layout layout = engine.store().image(version).layout();
+        return Lists.concat(layout.live(Layout.VISIBLE), layout.past()).stream()
+                .flatMap(slice -> slice.fragment().types().keySet().stream())
+                .filter(field -> field < ClockedColumns.MARK)
+                .reduce(0, Math::max);
     }
 
     private static List<Field> columns(CatalogObject table) {
