@@ -57,11 +57,11 @@ public final class ScriptFile {
     }
 
     /** The same for a script that must not be edited, with other lines in place of some of its checks. */
-    public static void run(Path file, Connection connection, Consumer<Duration> pass, Map<String, String> amended)
+    public static void run(Path file, Connection connection, Consumer<Duration> pass, Map<String, List<String>> amended)
             throws IOException {
         List<String> complaints = new ArrayList<>();
-        for (Step step : steps(file)) {
-            step.checks().replaceAll(check -> amended.getOrDefault(check, check));
+        for (Step written : steps(file)) {
+            Step step = new Step(written.line(), written.sql(), Lists.flatMap(written.checks(), check -> amended.getOrDefault(check, List.of(check))));
             try {
                 if (step.marked("...").isEmpty()) {
                     check(connection, step);

@@ -12,7 +12,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.FlushOptions;
-import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -46,9 +45,8 @@ final class IndexEntries {
         db = RocksDB.open(options, folder.toString());
     }
 
-    /** New ones are not compacted until they have been {@link #filled}. */
-    static IndexEntries open(Path folder, RocksMemory memory, boolean create) throws RocksDBException {
-        Options options = memory.options(create).setDisableAutoCompactions(create);
+    /** It takes the options over. */
+    static IndexEntries open(Path folder, Options options) throws RocksDBException {
         try {
             return new IndexEntries(folder, options);
         } catch (RocksDBException e) {
@@ -137,13 +135,7 @@ final class IndexEntries {
         }
     }
 
-    /** Merges all into one sorted run, so that a lookup reads one block. */
-    void filled() throws RocksDBException {
-        compact(null, null);
-        db.setOptions(MutableColumnFamilyOptions.builder()
-                .setDisableAutoCompactions(false)
-                .build());
-    }
+    
 
     void compact(byte @Nullable [] from, byte @Nullable [] to) throws RocksDBException {
         db.compactRange(db.getDefaultColumnFamily(), from, to, compaction);

@@ -34,7 +34,18 @@ final class IndexFolder {
 
     IndexEntries create() throws IOException, RocksDBException {
         Files.createDirectories(root);
-        return IndexEntries.open(Files.createTempDirectory(root, "index-"), memory(), true);
+        return IndexEntries.open(Files.createTempDirectory(root, "index-"), memory().optionsToBuild());
+    }
+
+    /** The entries of a finished build, which nobody may be using, fit for lookups. */
+    IndexEntries reopen(IndexEntries built) throws IOException, RocksDBException {
+        built.close(true);
+        try {
+            return IndexEntries.open(built.folder(), memory().options());
+        } catch (RocksDBException e) {
+            IndexEntries.delete(built.folder());
+            throw e;
+        }
     }
 
     /** Those that the last stop kept. The others are deleted. */
@@ -52,7 +63,7 @@ final class IndexFolder {
         try {
             KeptIndex kept = KeptIndex.take(folder).orElse(null);
             if (kept != null) {
-                IndexEntries entries = IndexEntries.open(folder, memory(), false);
+                IndexEntries entries = IndexEntries.open(folder, memory().options());
                 if (entries.lastWrite() == kept.lastWrite()) {
                     KeyIndex index = kept.restored(settings.grace());
                     index.entries = entries;

@@ -147,7 +147,8 @@ public final class KeyIndexes implements AutoCloseable {
                                 with(index, same -> {});
                                 makeRoom(index, rows);
                             }));
-            entries.filled();
+            // In one sorted run, a lookup reads one block.
+            entries.compact(null, null);
             with(index, same -> {});
             makeRoom(index, index.rows.get());
         });
@@ -167,10 +168,17 @@ public final class KeyIndexes implements AutoCloseable {
     }
 
     private synchronized void finish(KeyIndex index) {
-        if (index.entries == null || index.coverage.last().position() == 0) {
+        IndexEntries built = index.entries;
+        if (built == null || index.coverage.last().position() == 0) {
             if (!index.is(IndexStatus.State.REFUSED)) {
                 drop(index);
             }
+            return;
+        }
+        try {
+            index.entries = folder.reopen(built);
+        } catch (IOException | RocksDBException e) {
+            lost(index, e);
             return;
         }
         Lists.filter(

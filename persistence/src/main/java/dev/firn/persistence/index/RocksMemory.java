@@ -10,6 +10,7 @@ import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
+import org.rocksdb.VectorMemTableConfig;
 import org.rocksdb.WriteBufferManager;
 
 /** The one block cache and write budget of a node's indexes, and the options that hold each to them. */
@@ -31,9 +32,17 @@ final class RocksMemory implements AutoCloseable {
         return new RocksMemory(bytes);
     }
 
-    Options options(boolean create) {
+    /** Nothing reads an index while it is built, so its entries are sorted in bulk and merged once, at the end. */
+    Options optionsToBuild() {
+        return options()
+                .setCreateIfMissing(true)
+                .setDisableAutoCompactions(true)
+                .setAllowConcurrentMemtableWrite(false)
+                .setMemTableConfig(new VectorMemTableConfig());
+    }
+
+    Options options() {
         return new Options()
-                .setCreateIfMissing(create)
                 .setWriteBufferManager(unwritten)
                 .setWriteBufferSize(writeBytes / 3)
                 .setArenaBlockSize(128 << 10)

@@ -54,8 +54,8 @@ class ReleasedDataTest {
     private static final Instant WRITTEN = Instant.parse("2030-01-01T00:00:00Z");
     static final Instant READ = WRITTEN.plus(Duration.ofMinutes(20));
     /** The tables that rebuild once after the upgrade, as the changelog says. This one's MEDIAN has other hidden state now. */
-    private static final Map<String, String> REBUILT =
-            Map.of("= BY_HOLDER | INCREMENTAL", "= BY_HOLDER | REINITIALIZE");
+    private static final Map<String, List<String>> REBUILT =
+            Map.of("= BY_HOLDER | INCREMENTAL", List.of("= BY_HOLDER | INCREMENTAL", "= BY_HOLDER | REINITIALIZE"));
 
     private static final Set<String> NOT_KEPT = Set.of("local", "lock");
 
