@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
@@ -55,6 +56,10 @@ final class EntryWalk implements AutoCloseable {
     private RocksIterator cursor;
     private byte[] key = new byte[256];
     private int keyLength;
+
+    /** If the last walk went to its end, that end. No entry lies between it and the cursor. */
+    private byte @Nullable [] passed;
+
     private byte[] value = new byte[256];
     private int rows;
     private long allowance;
@@ -103,6 +108,7 @@ final class EntryWalk implements AutoCloseable {
                 throw e;
             }
         }
+        passed = null;
         cursor.close();
         cursor = entries.iterator(options.setMaxSkippableInternalKeys(0));
         found = tryWalk(stretch, limit);
@@ -122,9 +128,10 @@ final class EntryWalk implements AutoCloseable {
         int groups = 0;
         if (match.backward()) {
             cursor.seekForPrev(stretch.until());
-        } else {
+        } else if (!isAtStartOf(stretch)) {
             cursor.seek(stretch.from());
         }
+        passed = null;
         for (; isWithin(stretch) && ++visited <= allowance; step()) {
             long position = KeyBytes.position(key, keyLength);
             if (!isLive(position)) {
@@ -146,7 +153,17 @@ final class EntryWalk implements AutoCloseable {
             found.add(gather(position));
             peers.add(groups);
         }
+        passed = Arrays.compareUnsigned(stretch.from(), stretch.until()) <= 0 ? stretch.until() : null;
         return new Found(found.build(), peers.build(), true);
+    }
+
+    /** Stretches come in order, and the next often starts where the last has left the cursor. That spares a seek. */
+    private boolean isAtStartOf(KeyMatch.Stretch stretch) {
+        byte[] from = stretch.from();
+        return passed != null
+                && cursor.isValid()
+                && Arrays.compareUnsigned(passed, from) <= 0
+                && Arrays.compareUnsigned(from, 0, from.length, key, 0, keyLength) <= 0;
     }
 
     private void step() {

@@ -37,7 +37,7 @@ public record IndexSettings(
         long machine = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
         Long disk = Long.getLong("firn.index.disk-mb");
         return new IndexSettings(
-                Long.getLong("firn.index.memory-mb", Math.min(512, (machine / 32) >> 20)) << 20,
+                Long.getLong("firn.index.memory-mb", Math.min(256, (machine / 32) >> 20)) << 20,
                 disk == null ? Long.MAX_VALUE : disk << 20,
                 disk == null ? 0.25 : 1,
                 0.05,

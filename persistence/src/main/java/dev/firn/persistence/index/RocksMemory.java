@@ -21,7 +21,7 @@ final class RocksMemory implements AutoCloseable {
 
     private RocksMemory(long bytes) {
         blocks = new LRUCache(bytes, 4);
-        writeBytes = bytes / 4;
+        writeBytes = bytes / 2;
         unwritten = new WriteBufferManager(writeBytes, blocks);
     }
 
