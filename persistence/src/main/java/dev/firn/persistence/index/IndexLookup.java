@@ -36,8 +36,9 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
      * @param behind how many live rows there are from a position on, where any in a file count as too many
      */
     public record ScanCost(long older, long newest, long all, LongUnaryOperator behind) {
-        long weighted() {
-            return older + newest / CACHED_ROWS_FOR_ONE;
+        /** The time of a scan of so many columns, as a number of values. */
+        long values(int columns) {
+            return (older + newest / CACHED_ROWS_FOR_ONE) * columns + (older > 0 ? VALUES_PER_STATEMENT : 0);
         }
     }
 
@@ -52,8 +53,11 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
 
     private static final int CACHED_ROWS_FOR_ONE = 16;
 
-    /** A scan reads so many rows in the time that an index gives one more. */
-    private static final int ROWS_PER_ENTRY = 16;
+    /** What a scan on DuckDB costs however little it reads. */
+    private static final long VALUES_PER_STATEMENT = 2_000_000;
+
+    /** A scan reads so many values in the time that an index gives one more row. */
+    private static final int VALUES_PER_ENTRY = 150;
 
     /** An index with only a part of the key is used if it finds no more than this for each probe. */
     private static final int LOOSE_ROWS = 32;
@@ -61,6 +65,7 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
     /** Without an index, rows that are wanted in order are sorted as well as scanned. */
     private static final int SORTING = 2;
 
+    
     private static final int FEW_ENTRIES = 2048;
 
     /** Each of the choices asks for all the rows that are wanted. */
@@ -82,7 +87,11 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
 
     private List<Probes> few(List<Probes> choices) {
         return Lists.filter(
-                choices, probes -> probes.atMost() * indexes.settings().rowsPerProbe() <= cost.weighted());
+                choices, probes -> probes.atMost() * indexes.settings().valuesPerProbe() <= scanValues());
+    }
+
+    private long scanValues() {
+        return cost.values(scan.fields().size());
     }
 
     private List<KeyMatched> matches(List<Probes> choices) {
@@ -182,14 +191,24 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
             List<KeyMatch.Stretch> stretches,
             long reach)
             throws RocksDBException {
-        long allowance =
-                FEW_ENTRIES + (match.exact() ? cost.weighted() / ROWS_PER_ENTRY : (long) LOOSE_ROWS * stretches.size());
+        long allowance = FEW_ENTRIES
+                + (match.exact() ? scanValues() / VALUES_PER_ENTRY : (long) LOOSE_ROWS * stretches.size());
+        if (!match.isOrdered() && index.entriesPerKey * stretches.size() > allowance) {
+            // It would give up again. The keys may have been unusual ones, so it is tried again in time.
+            index.forget();
+            return Optional.empty();
+        }
         try (EntryWalk walk = new EntryWalk(indexes, index, entries, reader, match, reach, allowance)) {
             List<KeyMatch.Stretch> open = stretches;
             for (long times = 1; !open.isEmpty(); times *= 8) {
                 List<EntryWalk.Found> found = new ArrayList<>(open.size());
                 for (KeyMatch.Stretch stretch : open) {
-                    found.add(walk.walk(stretch, stretch.limit() * times));
+                    if (!walk.gaveUp()) {
+                        found.add(walk.walk(stretch, stretch.limit() * times));
+                    }
+                }
+                if (match.exact() && !match.isOrdered()) {
+                    index.entriesPerKey = walk.gaveUp() ? 2.0 * walk.visited() / found.size() : 0;
                 }
                 workspace.cancellation().check();
                 if (walk.gaveUp()) {

@@ -11,7 +11,7 @@ import java.time.Duration;
  * @param diskShare of the disk that holds them, unless {@code diskBytes} is less
  * @param freeShare of that disk, which they leave free
  * @param scansBeforeBuild how often scans must have read a table over, which then has cost about as much as a build
- * @param rowsPerProbe how many rows a scan reads in the time that an index finds one key
+ * @param valuesPerProbe how many values a scan reads in the time that an index finds one key
  * @param localRows the newest rows of a table, which scans find cached
  * @param mostBehind with more rows than this that it lacks, an index catches up
  * @param fewestKeys with fewer among a table's first rows, each key matches too many for an index to help
@@ -23,7 +23,7 @@ public record IndexSettings(
         double diskShare,
         double freeShare,
         int scansBeforeBuild,
-        int rowsPerProbe,
+        int valuesPerProbe,
         long localRows,
         long mostBehind,
         int fewestKeys,
@@ -42,7 +42,7 @@ public record IndexSettings(
                 disk == null ? 0.25 : 1,
                 0.05,
                 16,
-                64,
+ 1500,
                 131_072,
                 1024,
                 64,
@@ -56,7 +56,7 @@ public record IndexSettings(
                 diskShare,
                 freeShare,
                 scansBeforeBuild,
-                rowsPerProbe,
+                valuesPerProbe,
                 localRows,
                 mostBehind,
                 fewestKeys,

@@ -22,6 +22,10 @@ final class KeyIndex {
     volatile @Nullable String reason;
     volatile @Nullable IndexEntries entries;
     volatile long bytes;
+
+    /** After a lookup that found too many, about how many it expects for each key. */
+    volatile double entriesPerKey;
+
     volatile long usedAtNanos = System.nanoTime();
 
     /** Of an index from before this start, until a reader's table has been found to have that version. */
@@ -33,6 +37,10 @@ final class KeyIndex {
     KeyIndex(IndexShape shape, Duration grace) {
         this.shape = shape;
         coverage = new Coverage(grace);
+    }
+
+    synchronized void forget() {
+        entriesPerKey = entriesPerKey * 0.9;
     }
 
     boolean is(IndexStatus.State other) {

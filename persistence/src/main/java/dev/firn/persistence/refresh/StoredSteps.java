@@ -137,7 +137,7 @@ final class StoredSteps implements Steps {
                 List.of(scan.source(), scan.fields()), key -> change.net(workspace, scan, counter));
         Column weight = net.weight().copy();
         return Optional.of(
-                new Change(Plans.rename(net.rows(), Lists.plus(scan.columns(), weight)), weight, net.insertOnly()));
+                new Change(Plans.rename(net.rows(), Lists.plus(scan.columns(), weight)), weight, net.insertOnly(), net.disjoint()));
     }
 
     @Override

@@ -180,11 +180,26 @@ public final class TableChange {
     /** As {@link #rows} without those that cancel, for a scan that has the row id. */
     public Change net(Workspace workspace, Plan.Scan scan, ReadCounter counter) {
         Column weight = Column.fresh("weight", SqlType.COUNT);
+        boolean asWritten = !movesClock(scan.fields());
         Change all = new Change(
-                rows(workspace, scan, weight, counter), weight, deleted() == 0 && !movesClock(scan.fields()));
-        return all.insertOnly()
+                rows(workspace, scan, weight, counter),
+                weight,
+                asWritten && deleted() == 0,
+                asWritten && (deleted() == 0 || addsOnlyNewRows()));
+        return all.disjoint()
                 ? all
                 : all.net(scan.columns(), List.of())
                         .map(net -> workspace.materialize(net).scan());
+    }
+
+    /** Whether no row that came has since gone, or has the id of an earlier one. */
+    private boolean addsOnlyNewRows() {
+        long lastRemoved = removed.stream()
+                .flatMap(rows -> rows.slices().stream())
+                .mapToLong(Slice::last)
+                .max()
+                .orElse(0);
+        return added.stream().allMatch(rows -> rows.slices().stream()
+                .allMatch(slice -> slice.first() > lastRemoved && slice.fragment().isAllNull(Plan.Scan.ROW_ID)));
     }
 }

@@ -24,10 +24,16 @@ import java.util.function.UnaryOperator;
  * Deleted rows, with weight -1, and inserted rows, with weight +1. Every deleted row existed before and every inserted
  * row exists after, so a key appears at most once with each sign. An update that changed nothing may remain as such a
  * pair.
+ *
+ * @param disjoint whether it is known that no key has both signs, so that no rows cancel
  */
-public record Change(Plan rows, Column weight, boolean insertOnly) {
+public record Change(Plan rows, Column weight, boolean insertOnly, boolean disjoint) {
     private static final InternalOperation SIGNED =
             new InternalOperation("signed", "CASE WHEN %2$s > 0 THEN %1$s ELSE -%1$s END", Change::signed);
+
+    public Change(Plan rows, Column weight, boolean insertOnly) {
+        this(rows, weight, insertOnly, insertOnly);
+    }
 
     /** Rows that all have one weight. */
     public static Change of(Plan rows, int sign) {
@@ -76,7 +82,7 @@ public record Change(Plan rows, Column weight, boolean insertOnly) {
     }
 
     public Change map(UnaryOperator<Plan> operator) {
-        return new Change(operator.apply(rows), weight, insertOnly);
+        return new Change(operator.apply(rows), weight, insertOnly, disjoint);
     }
 
     public Expr came() {

@@ -83,11 +83,11 @@ public final class IncrementalRefresh {
         if (result == null) {
             result = change(rule).flatMap(change -> {
                 TemporaryTable known = netted.get(change.rows());
-                return known != null
-                        ? Optional.of(new MaterializedChange(change, known))
-                        : materialize(change.map(
-                                        rows -> Plans.select(rows, Lists.plus(rule.columns(), change.weight())))
-                                .net(rule.columns(), List.of()));
+                if (known != null) {
+                    return Optional.of(new MaterializedChange(change, known));
+                }
+                Change own = change.map(rows -> Plans.select(rows, Lists.plus(rule.columns(), change.weight())));
+                return materialize(own.disjoint() ? own : own.net(rule.columns(), List.of()));
             });
             materialized.put(rule, result);
             changes.put(rule, result.map(MaterializedChange::change));

@@ -30,7 +30,7 @@ public final class ScanRule extends Rule {
     public Optional<Change> change(IncrementalRefresh refresh) {
         return refresh.steps()
                 .inputChange(scan)
-                .flatMap(change -> change.insertOnly()
+                .flatMap(change -> change.disjoint()
                         ? Optional.of(change)
                         : refresh.materialize(change).map(IncrementalRefresh.MaterializedChange::change));
     }
