@@ -166,13 +166,13 @@ class KeyIndexTest {
         System.out.println("KeyIndexTest seed " + seed);
         Dice dice = new Dice(seed);
         open(IndexSettings.EAGER, ROWS);
-        String all = "id IN (" + Lists.join(", ", Lists.generate(250, i -> i * 20), String::valueOf) + ")";
+        String all = "id IN (" + Lists.join(", ", Lists.generate(500, i -> i * 10), String::valueOf) + ")";
         for (int round = 0; round < 24; round++) {
             count(all);
             bench.write("UPDATE a SET v = v + 1 WHERE id = " + 20 * round);
             count(all);
             bench.restart(() -> IndexDamage.to(bench.indexFolder(), dice));
-            assertThat(count(all)).as("round " + round).isEqualTo(250);
+            assertThat(count(all)).as("round " + round).isEqualTo(500);
         }
     }
 

@@ -40,12 +40,12 @@ final class EntryWalk implements AutoCloseable {
     /** What a row takes beside its values. */
     private static final long ROW_BYTES = 64;
 
-    private final KeyIndexes indexes;
-    private final KeyIndex index;
+    private final IndexSearch search;
+    
     private final IndexEntries entries;
-    private final IndexReader reader;
+    
     private final KeyMatch match;
-    private final long reach;
+    private final long mostBytes;
     private final ReadOptions options = new ReadOptions().setMaxSkippableInternalKeys(MOST_SKIPPED);
     private final ByteSink values = new ByteSink();
     private final ImmutableLongArray.Builder positions = ImmutableLongArray.builder();
@@ -65,22 +65,13 @@ final class EntryWalk implements AutoCloseable {
     private long allowance;
     private long visited;
 
-    /** It gives up after {@code allowance} entries. */
-    EntryWalk(
-            KeyIndexes indexes,
-            KeyIndex index,
-            IndexEntries entries,
-            IndexReader reader,
-            KeyMatch match,
-            long reach,
-            long allowance) {
-        this.indexes = indexes;
-        this.index = index;
+    /** It gives up after {@code allowance} entries, or once it has its part of the bytes that so many shares may take. */
+    EntryWalk(IndexSearch search, IndexEntries entries, long allowance, int shares) {
+        this.search = search;
         this.entries = entries;
-        this.reader = reader;
-        this.match = match;
-        this.reach = reach;
         this.allowance = allowance;
+        match = search.match();
+        mostBytes = MOST_BYTES / shares;
         cursor = entries.iterator(options);
     }
 
@@ -114,8 +105,8 @@ final class EntryWalk implements AutoCloseable {
         found = tryWalk(stretch, limit);
         cursor.status();
         byte[] reached = cursor.isValid() ? cursor.key() : match.backward() ? stretch.from() : stretch.until();
-        indexes.compact(
-                index, match.backward() ? reached : stretch.from(), match.backward() ? stretch.until() : reached);
+        search.indexes().compact(
+                search.index(), match.backward() ? reached : stretch.from(), match.backward() ? stretch.until() : reached);
         return found;
     }
 
@@ -187,9 +178,9 @@ final class EntryWalk implements AutoCloseable {
     }
 
     private boolean isLive(long position) {
-        IndexReader.Presence presence = position < reach ? reader.presence(position) : IndexReader.Presence.LATER;
+        IndexReader.Presence presence = position < search.reach() ? search.reader().presence(position) : IndexReader.Presence.LATER;
         if (presence == IndexReader.Presence.REMOVED) {
-            index.coverage.foundDead(position, key, keyLength, reader.standpoint());
+            search.index().coverage.foundDead(position, key, keyLength, search.reader().standpoint());
         }
         return presence == IndexReader.Presence.LIVE;
     }
@@ -206,15 +197,16 @@ final class EntryWalk implements AutoCloseable {
         }
         values.put(value, 0, length);
         positions.add(position);
-        if (values.size() + ROW_BYTES * rows > MOST_BYTES) {
+        if (values.size() + ROW_BYTES * rows > mostBytes) {
             allowance = 0;
         }
         return rows++;
     }
 
     /** All that were gathered. */
-    VectorTable rows(List<IndexedField> fields) {
-        Map<IndexedField, ColumnVector> vectors = RowBytes.read(values, rows, index.shape.covered(), fields);
+    VectorTable rows() {
+        List<IndexedField> fields = search.fields();
+        Map<IndexedField, ColumnVector> vectors = RowBytes.read(values, rows, search.index().shape.covered(), fields);
         vectors.put(
                 IndexedField.POSITION,
                 new LongVector(SqlType.COUNT, positions.build().toArray(), null));

@@ -3,23 +3,16 @@ package dev.firn.persistence.index;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.version.IndexUse;
-import dev.firn.planner.change.KeyLookup;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
-import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.vector.BeyondInline;
-import dev.firn.planner.vector.ColumnVector;
 import dev.firn.planner.vector.VectorTable;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.IntStream;
-import org.rocksdb.RocksDBException;
 
 /**
  * One lookup: it uses an index if there is one that beats the scan, and otherwise counts the scan towards building one.
@@ -151,114 +144,48 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
 
     private Optional<Answer> search(KeyIndex index, KeyMatch match) {
         long reach = index.coverage.reach(reader.standpoint());
-        IndexEntries entries = index.entries;
         Optional<Answer> answer = Optional.empty();
-        if (reach > 0 && entries != null && entries.enter()) {
-            try {
-                VectorTable values = match.probes().values().get().orElse(null);
-                answer = values == null ? answer : search(index, entries, match, match.stretches(values), reach);
-            } catch (RocksDBException e) {
-                indexes.lost(index, e);
-            } catch (BeyondInline tooLong) {
-                // The scan can hand such values to DuckDB.
-            } catch (SqlException e) {
-                // A bound or a filter may fail on a row that the query itself never computes it for.
-                if (!e.code().causedByData()) {
-                    throw e;
-                }
-            } finally {
-                entries.leave();
+        try {
+            VectorTable values = reach == 0 ? null : match.probes().values().get().orElse(null);
+            answer = values == null ? answer : search(index, match, match.stretches(values), reach);
+        } catch (BeyondInline tooLong) {
+            // The scan can hand such values to DuckDB.
+        } catch (SqlException e) {
+            // A bound or a filter may fail on a row that the query itself never computes it for.
+            if (!e.code().causedByData()) {
+                throw e;
             }
         }
-        if (answer.isEmpty()) {
+        workspace.cancellation().check();
+        // Entries may have been purged since the reach was asked for.
+        if (answer.isEmpty() || index.coverage.reach(reader.standpoint()) == 0) {
             index.scans.increment();
-            return answer;
+            return Optional.empty();
         }
+        index.lookups.add(answer.get().use().lookups());
+        index.rowsFound.add(answer.get().use().rowsFound());
         index.usedAtNanos = System.nanoTime();
         index.coverage.seenFrom(reader.standpoint());
-        if (cost.behind().applyAsLong(index.coverage.last().position())
-                        > indexes.settings().mostBehind()
-                || index.coverage.isPurgeDue()) {
+        long behind = cost.behind().applyAsLong(index.coverage.last().position());
+        if (behind > indexes.settings().mostBehind() || index.coverage.isPurgeDue()) {
             indexes.tend(index);
         }
         return answer;
     }
 
-    private Optional<Answer> search(
-            KeyIndex index,
-            IndexEntries entries,
-            KeyMatch match,
-            List<KeyMatch.Stretch> stretches,
-            long reach)
-            throws RocksDBException {
-        long allowance = FEW_ENTRIES
-                + (match.exact() ? scanValues() / VALUES_PER_ENTRY : (long) LOOSE_ROWS * stretches.size());
-        if (!match.isOrdered() && index.entriesPerKey * stretches.size() > allowance) {
-            // It would give up again. The keys may have been unusual ones, so it is tried again in time.
-            index.forget();
+    private Optional<Answer> search(KeyIndex index, KeyMatch match, List<KeyMatch.Stretch> stretches, long reach) {
+        int keys = stretches.size();
+        long allowance = FEW_ENTRIES + (match.exact() ? scanValues() / VALUES_PER_ENTRY : (long) LOOSE_ROWS * keys);
+        if (!match.isOrdered() && index.expectedEntries(keys) > allowance) {
             return Optional.empty();
         }
-        try (EntryWalk walk = new EntryWalk(indexes, index, entries, reader, match, reach, allowance)) {
-            List<KeyMatch.Stretch> open = stretches;
-            for (long times = 1; !open.isEmpty(); times *= 8) {
-                List<EntryWalk.Found> found = new ArrayList<>(open.size());
-                for (KeyMatch.Stretch stretch : open) {
-                    if (!walk.gaveUp()) {
-                        found.add(walk.walk(stretch, stretch.limit() * times));
-                    }
-                }
-                if (match.exact() && !match.isOrdered()) {
-                    index.entriesPerKey = walk.gaveUp() ? 2.0 * walk.visited() / found.size() : 0;
-                }
-                workspace.cancellation().check();
-                if (walk.gaveUp()) {
-                    // If rows that are gone were the cause, upkeep mends it.
-                    indexes.tend(index);
-                    return Optional.empty();
-                }
-                open = unfinished(match, open, found, walk);
-            }
-            // Entries may have been purged since the reach was asked for.
-            if (index.coverage.reach(reader.standpoint()) == 0) {
-                return Optional.empty();
-            }
-            VectorTable rows = walk.rows(IndexedField.of(scan));
-            index.lookups.add(stretches.size());
-            index.rowsFound.add(rows.rows());
-            IndexUse use =
-                    new IndexUse(reader.table(), reader.part(), index.shape.keyText(), index.bytes, stretches.size(), rows.rows());
-            return Optional.of(new Answer(rows, reach, walk.visited(), walk.bytes(), use));
-        }
-    }
-
-    /** The stretches whose limit was used up by rows that do not count. */
-    private List<KeyMatch.Stretch> unfinished(
-            KeyMatch match, List<KeyMatch.Stretch> stretches, List<EntryWalk.Found> found, EntryWalk walk) {
-        Expr counted = match.probes().counted();
-        if (counted.equals(Expr.TRUE) || found.stream().allMatch(EntryWalk.Found::whole)) {
-            return List.of();
-        }
-        List<IndexedField> fields = IndexedField.of(scan);
-        VectorTable rows = walk.rows(fields);
-        Plan held =
-                workspace.hold(Lists.map(fields, IndexedField::column), rows).scan();
-        ColumnVector counts = workspace
-                .vectors(Plans.compute(held, "counts", List.of(counted)), rows.rows())
-                .orElseThrow(BeyondInline::size)
-                .columns()
-                .get(0);
-        List<KeyMatch.Stretch> unfinished = new ArrayList<>();
-        for (int i = 0; i < stretches.size(); i++) {
-            EntryWalk.Found some = found.get(i);
-            IntStream counting = IntStream.range(0, some.rows().length())
-                    .filter(place -> Boolean.TRUE.equals(counts.get(some.rows().get(place))));
-            long count = match.probes().unit() == KeyLookup.Unit.VALUES
-                    ? counting.map(some.peers()::get).distinct().count()
-                    : counting.count();
-            if (!some.whole() && count < stretches.get(i).limit()) {
-                unfinished.add(stretches.get(i));
-            }
-        }
-        return unfinished;
+        return new IndexSearch(indexes, index, match, workspace, reader, reach, IndexedField.of(scan))
+                .read(stretches, allowance)
+                .map(read -> new Answer(
+                        read.rows(),
+                        reach,
+                        read.entries(),
+                        read.bytes(),
+                        new IndexUse(reader.table(), reader.part(), index.shape.keyText(), index.bytes, keys, read.rows().rows())));
     }
 }

@@ -21,4 +21,7 @@ public interface IndexReader {
     boolean hasHad(Standpoint.Witness version);
 
     Presence presence(long position);
+
+    /** Reads now all that {@link #presence} may need, so that other threads can call it. */
+    void prepare();
 }

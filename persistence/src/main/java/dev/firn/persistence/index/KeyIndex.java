@@ -39,8 +39,10 @@ final class KeyIndex {
         coverage = new Coverage(grace);
     }
 
-    synchronized void forget() {
+    /** The keys of that lookup may have been unusual ones, so it expects fewer each time. */
+    synchronized double expectedEntries(int keys) {
         entriesPerKey = entriesPerKey * 0.9;
+        return entriesPerKey * keys;
     }
 
     boolean is(IndexStatus.State other) {

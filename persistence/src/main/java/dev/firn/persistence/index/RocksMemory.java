@@ -58,7 +58,7 @@ final class RocksMemory implements AutoCloseable {
                 .setAvoidFlushDuringShutdown(true)
                 .setTableFormatConfig(new BlockBasedTableConfig()
                         .setBlockCache(blocks)
-                        .setCacheIndexAndFilterBlocks(true)
+                        .setBlockSize(2048).setCacheIndexAndFilterBlocks(true)
                         .setIndexType(IndexType.kTwoLevelIndexSearch));
     }
 

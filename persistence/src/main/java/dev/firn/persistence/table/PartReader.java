@@ -15,7 +15,7 @@ import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Tells an index which of its entries are rows of one version. For one thread. */
+/** Tells an index which of its entries are rows of one version.  */
 final class PartReader implements IndexReader {
     private final Workspace workspace;
     private final TableStore store;
@@ -69,12 +69,23 @@ final class PartReader implements IndexReader {
         if (place < 0) {
             return Presence.REMOVED;
         }
+        return test(place).test(position) ? Presence.LIVE : Presence.REMOVED;
+    }
+
+    @Override
+    public void prepare() {
+        for (int place = 0; place < live.size(); place++) {
+            test(place);
+        }
+    }
+
+    private LongPredicate test(int place) {
         LongPredicate test = tests[place];
         if (test == null) {
             test = test(live.get(place));
             tests[place] = test;
         }
-        return test.test(position) ? Presence.LIVE : Presence.REMOVED;
+        return test;
     }
 
     /** The two sets of removed positions are not joined, which would take time in proportion to the file. */
