@@ -61,7 +61,10 @@ public final class ScriptFile {
             throws IOException {
         List<String> complaints = new ArrayList<>();
         for (Step written : steps(file)) {
-            Step step = new Step(written.line(), written.sql(), Lists.flatMap(written.checks(), check -> amended.getOrDefault(check, List.of(check))));
+            Step step = new Step(
+                    written.line(),
+                    written.sql(),
+                    Lists.flatMap(written.checks(), check -> amended.getOrDefault(check, List.of(check))));
             try {
                 if (step.marked("...").isEmpty()) {
                     check(connection, step);

@@ -191,7 +191,8 @@ public final class TableActor implements Handler {
         return self.catalogState()
                 .catalog()
                 .byId(self.id())
-                .filter(table -> timestamp < table.createdOn() && !Predecessor.of(table).isEmpty())
+                .filter(table ->
+                        timestamp < table.createdOn() && !Predecessor.of(table).isEmpty())
                 .isPresent();
     }
 

@@ -183,6 +183,7 @@ record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
     private GeneratedQuery draw(List<String> forms, List<GeneratedQuery> inputs) {
         String form = dice.pick(forms);
         Matcher text = DIALECTS.matcher(dice.expand(form));
-        return new GeneratedQuery(text.replaceAll("$1"), text.replaceAll("$2"), inputs, TIED.contains(form) || STAMPED.contains(form));
+        return new GeneratedQuery(
+                text.replaceAll("$1"), text.replaceAll("$2"), inputs, TIED.contains(form) || STAMPED.contains(form));
     }
 }

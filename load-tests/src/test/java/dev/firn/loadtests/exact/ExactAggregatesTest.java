@@ -102,9 +102,13 @@ class ExactAggregatesTest {
                 "grouped", ORDERED.formatted("g % 3 AS g,", "GROUP BY 1"),
                 "overall", ORDERED.formatted("", ""),
                 "pairs", "SELECT id % 40 AS g, MEDIAN(n) AS m, MIN(x) AS lo, MAX(x) AS hi FROM a GROUP BY 1");
-        run(inlineRows, queries, (bench, table) -> assertThat(unsignedZeros(bench.rows("SELECT * FROM " + table)))
-                .as("%s with -Dfirn.seed=%d", table, seed)
-                .containsExactlyInAnyOrderElementsOf(unsignedZeros(bench.rows(requireNonNull(queries.get(table))))));
+        run(
+                inlineRows,
+                queries,
+                (bench, table) -> assertThat(unsignedZeros(bench.rows("SELECT * FROM " + table)))
+                        .as("%s with -Dfirn.seed=%d", table, seed)
+                        .containsExactlyInAnyOrderElementsOf(
+                                unsignedZeros(bench.rows(requireNonNull(queries.get(table))))));
     }
 
     @Test
@@ -208,7 +212,8 @@ class ExactAggregatesTest {
     }
 
     private static List<List<@Nullable Object>> unsignedZeros(List<List<@Nullable Object>> rows) {
-        return Lists.map(rows, row -> Lists.map(row, value -> value instanceof Double real ? (Object) (real + 0) : value));
+        return Lists.map(
+                rows, row -> Lists.map(row, value -> value instanceof Double real ? (Object) (real + 0) : value));
     }
 
     private static String literal(@Nullable Double value) {

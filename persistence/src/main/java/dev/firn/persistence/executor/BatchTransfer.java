@@ -39,7 +39,8 @@ public final class BatchTransfer {
     private static final int ROWS_AT_ONCE = 1024;
 
     /** A batch is on the heap several times over before it has been decoded. */
-    private static final long MOST_STREAMED_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 64);
+    private static final long MOST_STREAMED_BYTES =
+            Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 64);
 
     private BatchTransfer() {}
 

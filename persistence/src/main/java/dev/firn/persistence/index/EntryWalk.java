@@ -41,9 +41,9 @@ final class EntryWalk implements AutoCloseable {
     private static final long ROW_BYTES = 64;
 
     private final IndexSearch search;
-    
+
     private final IndexEntries entries;
-    
+
     private final KeyMatch match;
     private final long mostBytes;
     private final ReadOptions options = new ReadOptions().setMaxSkippableInternalKeys(MOST_SKIPPED);
@@ -105,8 +105,11 @@ final class EntryWalk implements AutoCloseable {
         found = tryWalk(stretch, limit);
         cursor.status();
         byte[] reached = cursor.isValid() ? cursor.key() : match.backward() ? stretch.from() : stretch.until();
-        search.indexes().compact(
-                search.index(), match.backward() ? reached : stretch.from(), match.backward() ? stretch.until() : reached);
+        search.indexes()
+                .compact(
+                        search.index(),
+                        match.backward() ? reached : stretch.from(),
+                        match.backward() ? stretch.until() : reached);
         return found;
     }
 
@@ -178,9 +181,12 @@ final class EntryWalk implements AutoCloseable {
     }
 
     private boolean isLive(long position) {
-        IndexReader.Presence presence = position < search.reach() ? search.reader().presence(position) : IndexReader.Presence.LATER;
+        IndexReader.Presence presence =
+                position < search.reach() ? search.reader().presence(position) : IndexReader.Presence.LATER;
         if (presence == IndexReader.Presence.REMOVED) {
-            search.index().coverage.foundDead(position, key, keyLength, search.reader().standpoint());
+            search.index()
+                    .coverage
+                    .foundDead(position, key, keyLength, search.reader().standpoint());
         }
         return presence == IndexReader.Presence.LIVE;
     }
@@ -206,7 +212,8 @@ final class EntryWalk implements AutoCloseable {
     /** All that were gathered. */
     VectorTable rows() {
         List<IndexedField> fields = search.fields();
-        Map<IndexedField, ColumnVector> vectors = RowBytes.read(values, rows, search.index().shape.covered(), fields);
+        Map<IndexedField, ColumnVector> vectors =
+                RowBytes.read(values, rows, search.index().shape.covered(), fields);
         vectors.put(
                 IndexedField.POSITION,
                 new LongVector(SqlType.COUNT, positions.build().toArray(), null));

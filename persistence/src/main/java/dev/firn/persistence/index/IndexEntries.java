@@ -135,8 +135,6 @@ final class IndexEntries {
         }
     }
 
-    
-
     void compact(byte @Nullable [] from, byte @Nullable [] to) throws RocksDBException {
         db.compactRange(db.getDefaultColumnFamily(), from, to, compaction);
     }

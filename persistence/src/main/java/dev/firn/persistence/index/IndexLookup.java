@@ -58,7 +58,6 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
     /** Without an index, rows that are wanted in order are sorted as well as scanned. */
     private static final int SORTING = 2;
 
-    
     private static final int FEW_ENTRIES = 2048;
 
     /** Each of the choices asks for all the rows that are wanted. */
@@ -146,7 +145,8 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
         long reach = index.coverage.reach(reader.standpoint());
         Optional<Answer> answer = Optional.empty();
         try {
-            VectorTable values = reach == 0 ? null : match.probes().values().get().orElse(null);
+            VectorTable values =
+                    reach == 0 ? null : match.probes().values().get().orElse(null);
             answer = values == null ? answer : search(index, match, match.stretches(values), reach);
         } catch (BeyondInline tooLong) {
             // The scan can hand such values to DuckDB.
@@ -186,6 +186,12 @@ public record IndexLookup(KeyIndexes indexes, Workspace workspace, IndexReader r
                         reach,
                         read.entries(),
                         read.bytes(),
-                        new IndexUse(reader.table(), reader.part(), index.shape.keyText(), index.bytes, keys, read.rows().rows())));
+                        new IndexUse(
+                                reader.table(),
+                                reader.part(),
+                                index.shape.keyText(),
+                                index.bytes,
+                                keys,
+                                read.rows().rows())));
     }
 }

@@ -42,7 +42,7 @@ public record IndexSettings(
                 disk == null ? 0.25 : 1,
                 0.05,
                 16,
- 1500,
+                1500,
                 131_072,
                 1024,
                 64,

@@ -280,7 +280,8 @@ public final class KeyIndexes implements AutoCloseable {
         double growth = Math.max(1, (double) rows / Math.max(1, building.rows.get()));
         long needed = (long) (building.bytes * (2 * growth - 1));
         if (!evict(needed, index -> !index.equals(building) && index.usedAtNanos - building.usedAtNanos < 0)) {
-            throw new IndexFiller.Refusal("The indexes in use leave it no room. Raise firn.index.disk-mb, or free the disk.");
+            throw new IndexFiller.Refusal(
+                    "The indexes in use leave it no room. Raise firn.index.disk-mb, or free the disk.");
         }
     }
 

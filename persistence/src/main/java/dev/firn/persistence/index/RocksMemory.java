@@ -58,7 +58,8 @@ final class RocksMemory implements AutoCloseable {
                 .setAvoidFlushDuringShutdown(true)
                 .setTableFormatConfig(new BlockBasedTableConfig()
                         .setBlockCache(blocks)
-                        .setBlockSize(2048).setCacheIndexAndFilterBlocks(true)
+                        .setBlockSize(2048)
+                        .setCacheIndexAndFilterBlocks(true)
                         .setIndexType(IndexType.kTwoLevelIndexSearch));
     }
 

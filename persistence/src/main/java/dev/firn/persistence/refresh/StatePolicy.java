@@ -12,7 +12,7 @@ final class StatePolicy {
     private static final long MICROS_A_PART = 6000;
 
     /** State is kept if it adds no more than this time, or a tenth of what the quickest query takes over its inputs. */
-    private static final long FREE_MICROS = 15_000;
+    private static final long FREE_MICROS = 8000;
 
     private static final double FREE_MICROS_AN_INPUT_ROW = 0.002;
 

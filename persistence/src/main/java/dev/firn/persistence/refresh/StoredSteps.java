@@ -102,8 +102,7 @@ final class StoredSteps implements Steps {
             return scan;
         }
         Source before = sources.computeIfAbsent(
-                List.of(table.id()),
-                key -> attach( job.input(table.id()).before(), Layout.VISIBLE));
+                List.of(table.id()), key -> attach(job.input(table.id()).before(), Layout.VISIBLE));
         return new Plan.Scan(before, scan.columns(), scan.fields());
     }
 
@@ -136,15 +135,16 @@ final class StoredSteps implements Steps {
         Change net = netted.computeIfAbsent(
                 List.of(scan.source(), scan.fields()), key -> change.net(workspace, scan, counter));
         Column weight = net.weight().copy();
-        return Optional.of(
-                new Change(Plans.rename(net.rows(), Lists.plus(scan.columns(), weight)), weight, net.insertOnly(), net.disjoint()));
+        return Optional.of(new Change(
+                Plans.rename(net.rows(), Lists.plus(scan.columns(), weight)),
+                weight,
+                net.insertOnly(),
+                net.disjoint()));
     }
 
     @Override
     public Source state(int part) {
-        return sources.computeIfAbsent(
-                List.of(part),
-                key -> attach( job.table(), part));
+        return sources.computeIfAbsent(List.of(part), key -> attach(job.table(), part));
     }
 
     @Override

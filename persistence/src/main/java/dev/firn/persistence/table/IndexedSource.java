@@ -32,7 +32,7 @@ final class IndexedSource implements KeyedSource {
 
     private final Workspace workspace;
     private final TableStore store;
-    
+
     private final Version version;
     private final int part;
     private final RowSet rows;
@@ -45,11 +45,9 @@ final class IndexedSource implements KeyedSource {
     /** A step that outgrows the inline executor scans again. */
     private final Map<List<Object>, Optional<Split>> splits = new HashMap<>();
 
-    
     IndexedSource(
             Workspace workspace,
             TableStore store,
-            
             Version version,
             int part,
             RowSet rows,
@@ -57,7 +55,7 @@ final class IndexedSource implements KeyedSource {
             List<Probes> asked) {
         this.workspace = workspace;
         this.store = store;
-        
+
         this.version = version;
         this.part = part;
         this.rows = rows;
@@ -72,9 +70,7 @@ final class IndexedSource implements KeyedSource {
                 ? Lists.mapNonNull(
                         lookups, lookup -> Probes.of(workspace, scan, lookup).orElse(null))
                 : List.of();
-        return probes.isEmpty()
-                ? this
-                : new IndexedSource(workspace, store, version, part, rows, counter, probes);
+        return probes.isEmpty() ? this : new IndexedSource(workspace, store, version, part, rows, counter, probes);
     }
 
     private boolean mayUseIndex() {

@@ -49,7 +49,11 @@ public final class TableChange {
         List<Slice> pushedRemoved = new ArrayList<>();
         long reached = after;
         // Where formulas came or went, a pushed row and its copy in the history may differ, and so would not cancel.
-        boolean sameFormulas = store.image(version).log().formulas().subMap(after, false, version.number(), true).isEmpty();
+        boolean sameFormulas = store.image(version)
+                .log()
+                .formulas()
+                .subMap(after, false, version.number(), true)
+                .isEmpty();
         PendingChanges usable = sameFormulas ? inbox : PendingChanges.NONE;
         for (ChangeBatch batch : usable.between(version.table(), after, version.number())) {
             List<EditRecord> edits = inlineEdits(batch);
@@ -199,7 +203,9 @@ public final class TableChange {
                 .mapToLong(Slice::last)
                 .max()
                 .orElse(0);
-        return added.stream().allMatch(rows -> rows.slices().stream()
-                .allMatch(slice -> slice.first() > lastRemoved && slice.fragment().isAllNull(Plan.Scan.ROW_ID)));
+        return added.stream()
+                .allMatch(rows -> rows.slices().stream()
+                        .allMatch(slice ->
+                                slice.first() > lastRemoved && slice.fragment().isAllNull(Plan.Scan.ROW_ID)));
     }
 }

@@ -154,8 +154,8 @@ public final class TableStore implements IndexFeed {
     }
 
     public void attach(Workspace workspace, Map<Source.Table, Version> versions, ReadCounter counter) {
-        versions.forEach((source, version) ->
-                workspace.attach(source, source(workspace, version, Layout.VISIBLE, counter)));
+        versions.forEach(
+                (source, version) -> workspace.attach(source, source(workspace, version, Layout.VISIBLE, counter)));
     }
 
     /** One part of a version, with the help of its indexes.  */
@@ -287,11 +287,11 @@ public final class TableStore implements IndexFeed {
         Plan.Scan gone = scan(
                         workspace,
                         new RowSet(
-                                table,
-                                after.layout().history(),
-                                List.of(new Extent(0, own - 1)),
-                                Extent.from(before.number() + 1),
-                                totals.deleted())
+                                        table,
+                                        after.layout().history(),
+                                        List.of(new Extent(0, own - 1)),
+                                        Extent.from(before.number() + 1),
+                                        totals.deleted())
                                 .with(after.clocking(before.number())),
                         fields)
                 .with(Plan.Scan.POSITION, "position");

@@ -168,7 +168,8 @@ class ReplacementTest {
 
     @Test
     void soAreTheyAmongManyRowsThatStay() {
-        String rows = "SELECT id, IFF(id %% 2 = 0, 0::FLOAT * %d, 1) AS f FROM (" + generated(40_000).replace("%", "%%") + ")";
+        String rows = "SELECT id, IFF(id %% 2 = 0, 0::FLOAT * %d, 1) AS f FROM ("
+                + generated(40_000).replace("%", "%%") + ")";
         kit.run("CREATE TABLE odd AS " + rows.formatted(1));
         kit.run("CREATE DYNAMIC TABLE counted TARGET_LAG = DOWNSTREAM AS SELECT COUNT(*) AS n FROM odd");
 
