@@ -138,7 +138,7 @@ public final class TaskActor implements Handler {
 
     private void describe(TaskMessage.Describe request) {
         Stream<TaskRun> waiting = self.state().runs().stream()
-                .filter(run -> run.members().isEmpty())
+                .filter(run -> run.members().isEmpty() && !run.cancelled())
                 .map(run -> run.openRow(run.id(), self.id(), null, null));
         List<TaskRun> active = Stream.concat(StartedStatements.executing(self.state()).stream(), waiting)
                 .limit(MAX_DESCRIBED)
