@@ -46,6 +46,19 @@ class PointLookupTest {
     }
 
     @Test
+    void searchOptimizationOfATableWithoutAFirstLoadRefusesNoIndex(Firn firn) {
+        try (Connection sql = SharedFirn.isolated(firn)) {
+            sql.executeScript("""
+                    CREATE TABLE tags (code INT);
+                    CREATE DYNAMIC TABLE later TARGET_LAG = DOWNSTREAM INITIALIZE = ON_SCHEDULE AS SELECT code FROM tags;
+                    ALTER DYNAMIC TABLE later ADD SEARCH OPTIMIZATION ON EQUALITY(code)""");
+            assertThat(sql.execute("SELECT state FROM TABLE(information_schema.key_indexes('later'))")
+                            .text())
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void aPrimaryKeyServesKeyedStatementsAndRefreshesAndShowsItsUse(Firn firn) {
         try (Connection sql = SharedFirn.isolated(firn)) {
             sql.execute("CREATE TABLE crates (code INT PRIMARY KEY, depot INT)" + PARCELS);

@@ -134,6 +134,15 @@ class KeyIndexTest {
     }
 
     @Test
+    void oneThatLacksMostRowsIsBuiltAfresh() {
+        open(IndexSettings.EAGER, ROWS);
+        count("id = 1");
+        bench.write("INSERT INTO a SELECT * FROM a UNION ALL SELECT * FROM a");
+        assertThat(count("id = 1")).isEqualTo(3);
+        assertThat(index()).extracting(IndexStatus::rows, IndexStatus::lookups).containsExactly(15_000L, 0L);
+    }
+
+    @Test
     void anOrderlyStopKeepsItAndAnyOtherLosesIt() {
         open(IndexSettings.EAGER, ROWS);
         count("id = 1");

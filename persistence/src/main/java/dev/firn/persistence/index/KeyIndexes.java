@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.rocksdb.RocksDBException;
@@ -37,6 +38,10 @@ public final class KeyIndexes implements AutoCloseable {
 
     /** Each holds a few files open. */
     private static final int MOST_BUILT = 256;
+
+    /** These say nothing against building the index again. */
+    private static final Set<ErrorCode> PASSING =
+            Set.of(ErrorCode.CANCELLED, ErrorCode.UNAVAILABLE, ErrorCode.NOT_INITIALIZED);
 
     private static final int MOST_FOR_A_TABLE = 64;
     private static final long MOST_UNWRITTEN_BYTES = 512 << 10;
@@ -189,7 +194,7 @@ public final class KeyIndexes implements AutoCloseable {
         index.state = IndexStatus.State.READY;
     }
 
-    /** Has an index catch up, or be built afresh if most of its entries are of rows that are gone. */
+    /** Has an index catch up, or be built afresh if it lacks most rows, or most of its entries are of rows that are gone. */
     void tend(KeyIndex index) {
         if (!index.tending.compareAndSet(false, true)) {
             return;
@@ -217,7 +222,12 @@ public final class KeyIndexes implements AutoCloseable {
             }
             want(index.shape, 0, 0);
         }
-        new IndexFiller(indexing, feed, index, entries).fill(version, rows -> {});
+        if (Lists.sum(live, Slice::rows) > 2 * kept + settings.localRows() + settings.mostBehind()) {
+            // A build is quicker for so many rows, minds the disk budget, and holds up no other index's upkeep.
+            want(index.shape, 0, 0);
+        } else {
+            new IndexFiller(indexing, feed, index, entries).fill(version, rows -> {});
+        }
     }
 
     /** Clears away the marks that purged entries have left between two keys, over which a lookup had to step. */
@@ -244,10 +254,10 @@ public final class KeyIndexes implements AutoCloseable {
         } catch (BeyondInline | OutOfMemoryError e) {
             refuse(index, "Its rows are too long.");
         } catch (SqlException e) {
-            if (e.code().causedByData()) {
+            if (e.code().causedByData() && index.is(IndexStatus.State.BUILDING)) {
                 // The message could quote a row, and an index's status is shown to those who only monitor its table.
                 refuse(index, "Its key cannot be computed for every row.");
-            } else if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.UNAVAILABLE) {
+            } else if (e.code().causedByData() || PASSING.contains(e.code())) {
                 drop(index);
             } else {
                 lost(index, e);
