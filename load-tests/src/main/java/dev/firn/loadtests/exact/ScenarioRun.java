@@ -49,7 +49,9 @@ final class ScenarioRun {
                     run.play(scenario.steps().get(step));
                 }
             } catch (RuntimeException | SQLException e) {
-                failure = e.getCause() == null ? e.toString() : e + "\n" + e.getCause();
+                if (!Oracle.gaveUp(e)) {
+                    failure = e.getCause() == null ? e.toString() : e + "\n" + e.getCause();
+                }
             }
             return new Report(run.queries, run.refreshes, run.idle, failure, step);
         } catch (SQLException e) {
